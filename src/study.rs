@@ -78,6 +78,7 @@ impl Study {
                     .iter()
                     .flat_map(|it| bench().tunings.read().searches(it).to_vec())
                     .collect(),
+                workloads: Vec::new(),
                 // The date is set when it is saved.
                 machine: Machine { date: String::new(), runtime, cores: cores(), adapter },
             }

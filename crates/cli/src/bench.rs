@@ -10,6 +10,7 @@ use matmul::{Build, CpuKernel, Error, GpuKernel, Kernel, Problem, Shape, SystemH
 use race::{Lineup, Results};
 use results::{Machine, Run};
 use tuner::{Family, Memory, Search};
+use workloads::{Inputs, Workload};
 
 use crate::summary::summary;
 
@@ -36,6 +37,9 @@ pub struct Arguments {
     /// Skip the limits and the sweep over sizes, and tune for three seconds rather than to the end
     #[arg(long)]
     quick: bool,
+    /// Also time the course's other jobs: branches, a sparse product, a chain, a blur and more
+    #[arg(long)]
+    workloads: bool,
 }
 
 fn gpu_kernel(id: &str) -> Result<GpuKernel, String> {
@@ -78,13 +82,16 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut session = Session {
         gpu: &gpu,
         host,
-        run: Run { machine, race, limits: Vec::new(), searches: Vec::new() },
+        run: Run { machine, race, limits: Vec::new(), searches: Vec::new(), workloads: Vec::new() },
         tunings: Memory::default(),
         is_quick: arguments.quick,
         bar: ProgressBar::no_length()
             .with_style(ProgressStyle::with_template("{bar:28} {elapsed:>4}  {wide_msg}")?),
     };
-    let outcome = pollster::block_on(session.measure_all(shape, &kernels));
+    let outcome = pollster::block_on(async {
+        session.measure_all(shape, &kernels).await?;
+        session.time_workloads(if arguments.workloads { &Workload::ALL } else { &[] }).await
+    });
     session.bar.finish_and_clear();
 
     let run = Run { searches: session.tunings.searches(gpu.adapter()).to_vec(), ..session.run };
@@ -162,6 +169,16 @@ impl Session<'_> {
                 self.run.limits[0] =
                     self.gpu.limits(&self.host, &progress).await?.raised_by(&self.run.limits[0]);
             }
+        }
+        Ok(())
+    }
+
+    async fn time_workloads(&mut self, workloads: &[Workload]) -> Result<()> {
+        for &workload in workloads {
+            self.bar.set_message(workload.id());
+            let inputs = Inputs::of(workload);
+            let expected = workloads::cpu::solve(workload, &inputs);
+            self.run.workloads.push(self.gpu.time(workload, &inputs, &expected, &self.host).await?);
         }
         Ok(())
     }

@@ -31,6 +31,9 @@ pub fn summary(run: &Run) -> String {
     }
     text.extend(run.race.failures.iter().map(|(kernel, error)| format!("  {:<14}{error}\n", kernel.id())));
     text.extend(placings.iter().filter_map(|placing| Some(placing.anomaly()? + "\n")));
+    for outcome in &run.workloads {
+        text += &format!("  {:<14}{:>25}\n", outcome.workload.id(), duration(outcome.compute.ms.median));
+    }
     for limits in &run.limits {
         let memory = limits
             .main_memory()

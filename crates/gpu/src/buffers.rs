@@ -102,21 +102,19 @@ impl Buffers {
             return Err(Error::OutOfMemory(format!("{needed} of buffers on {}", gpu.adapter().name)));
         }
 
+        let bind_group = Self::bind(gpu, [&a, &b, &c], &jobs);
+        Ok(Self { a, b, c, staging, jobs, bind_group })
+    }
+
+    pub fn bind(gpu: &Gpu, storage: [&Buffer; 3], jobs: &Buffer) -> wgpu::BindGroup {
         let job =
-            wgpu::BufferBinding { buffer: &jobs, offset: 0, size: wgpu::BufferSize::new(JOB_BYTES as u64) };
-        let resources = [
-            a.as_entire_binding(),
-            b.as_entire_binding(),
-            c.as_entire_binding(),
-            wgpu::BindingResource::Buffer(job),
-        ];
+            wgpu::BufferBinding { buffer: jobs, offset: 0, size: wgpu::BufferSize::new(JOB_BYTES as u64) };
+        let resources = storage.map(|buffer| buffer.as_entire_binding()).into_iter();
         let entries: Vec<_> = (0..)
-            .zip(resources)
+            .zip(resources.chain([wgpu::BindingResource::Buffer(job)]))
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
             .collect();
         let layout = &gpu.pipelines.bindings;
-        let bind_group =
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-        Ok(Self { a, b, c, staging, jobs, bind_group })
+        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 }

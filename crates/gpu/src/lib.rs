@@ -1,6 +1,7 @@
 //! Runs the WGSL kernels through wgpu, in a browser or natively.
 
 mod buffers;
+mod contestant;
 mod device;
 mod pacer;
 mod pipelines;

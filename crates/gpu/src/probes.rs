@@ -82,11 +82,7 @@ impl Gpu {
             pass.set_bind_group(0, &buffers.bind_group, &[0]);
             (0..repeats).for_each(|_| pass.dispatch_workgroups(workgroups as u32, 1, 1));
             drop(pass);
-            timestamps.iter().for_each(|stamps| stamps.resolve(&mut encoder));
-            let done = waiting::submit(&self.queue, Some(encoder.finish()));
-            let Some(stamps) = &timestamps else { return self.wait(done, host).await.map(|()| None) };
-            self.wait_for_map(waiting::map(&stamps.readable), host).await?;
-            Ok(stamps.take_ms(&self.queue))
+            self.finish_timed(encoder, timestamps.as_ref(), host).await
         };
 
         // At least one pass over the whole buffer, or a cache would hold all that is read.

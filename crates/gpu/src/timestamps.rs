@@ -1,8 +1,10 @@
 //! The device's own clock, read at the start of a run's first pass and the end of its last.
 
+use matmul::{Host, Result};
 use wgpu::BufferUsages as Usage;
 
 use crate::buffers::Buffer;
+use crate::{Gpu, waiting};
 
 const BYTES: u64 = 2 * size_of::<u64>() as u64;
 
@@ -42,6 +44,22 @@ impl Timestamps {
         self.readable.unmap();
         let [start, end] = stamps.ok()?;
         Some(end.checked_sub(start)? as f64 * f64::from(queue.get_timestamp_period()) / 1e6)
+    }
+}
+
+impl Gpu {
+    /// Submits a single timed pass and waits for it. Gives its milliseconds, if the device has a clock.
+    pub(crate) async fn finish_timed(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        timestamps: Option<&Timestamps>,
+        host: &impl Host,
+    ) -> Result<Option<f64>> {
+        timestamps.iter().for_each(|stamps| stamps.resolve(&mut encoder));
+        let done = waiting::submit(&self.queue, Some(encoder.finish()));
+        let Some(stamps) = timestamps else { return self.wait(done, host).await.map(|()| None) };
+        self.wait_for_map(waiting::map(&stamps.readable), host).await?;
+        Ok(stamps.take_ms(&self.queue))
     }
 }
 

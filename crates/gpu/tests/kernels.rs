@@ -9,6 +9,7 @@ use matmul::{Build, GpuKernel, Matrix, Operands, Problem, Shape, SystemHost, sto
 use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
+use workloads::{Inputs, Workload};
 
 fn with_gpu(test: impl FnOnce(&Gpu, &SystemHost)) {
     // Some drivers cannot open devices from several threads at once.
@@ -107,6 +108,22 @@ fn the_protocol_runs_natively_whole_and_on_a_band() {
                 block_on(protocol::measure(&mut runner, &problem, effort, host, &|_| {})).unwrap();
             assert_eq!(measurement.band.is_some(), kernel == GpuKernel::Single);
             assert!(measurement.milliseconds(true).median > measurement.compute.ms.median);
+        }
+    });
+}
+
+#[test]
+fn every_workload_agrees_with_the_cpu_and_a_wrong_result_is_refused() {
+    with_gpu(|gpu, host| {
+        for workload in Workload::ALL {
+            let inputs = Inputs::of(workload);
+            let mut expected = workloads::cpu::solve(workload, &inputs);
+            block_on(gpu.time(workload, &inputs, &expected, host)).unwrap();
+            if workload == Workload::Add {
+                expected[999_999] += 1;
+                let refusal = block_on(gpu.time(workload, &inputs, &expected, host)).unwrap_err();
+                assert!(refusal.to_string().contains("number 999999"), "{refusal}");
+            }
         }
     });
 }

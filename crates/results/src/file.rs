@@ -1,11 +1,12 @@
 //! The JSON form. Fields may be added within a version, but never renamed or removed.
 
 use matmul::units::bytes;
-use matmul::{Demand, Error, Kernel, Label, Measurement, Shape, Summary, Timing};
+use matmul::{Copies, Demand, Error, Kernel, Label, Measurement, Shape, Summary, Timing};
 use race::{Lineup, Results};
 use roofline::Limits;
 use serde::{Deserialize, Serialize};
 use tuner::Search;
+use workloads::Outcome;
 
 use crate::{Machine, Run};
 
@@ -54,6 +55,8 @@ struct File {
     limits: Vec<Limits>,
     #[serde(default)]
     searches: Vec<Search>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    workloads: Vec<Outcome>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +77,7 @@ struct Failure {
 
 impl Run {
     pub fn to_json(&self) -> String {
-        let Self { machine, race, limits, searches } = self.clone();
+        let Self { machine, race, limits, searches, workloads } = self.clone();
         let entry = |measurement: &Measurement, demand| Entry {
             gflops: measurement.gflops(),
             measurement: measurement.clone(),
@@ -96,6 +99,7 @@ impl Run {
                 .collect(),
             limits,
             searches,
+            workloads,
         };
         serde_json::to_string_pretty(&file).expect("plain data always converts") + "\n"
     }
@@ -139,6 +143,19 @@ fn is_sane(number: f64) -> bool {
     (1e-30..1e30).contains(&number)
 }
 
+fn check_times(id: &str, compute: Timing, copies: Option<Copies>) -> Result<(), String> {
+    let is_time = |Timing { ms: Summary { median, lower_quartile, upper_quartile }, .. }| {
+        let times = [lower_quartile, median, upper_quartile];
+        times.is_sorted() && times.into_iter().all(is_sane)
+    };
+    let copies = copies.into_iter().flat_map(|copies| [copies.upload, copies.read_back]);
+    if copies.chain([compute]).all(is_time) {
+        Ok(())
+    } else {
+        Err(format!("a time of {id} is not positive, or lies outside its quartiles"))
+    }
+}
+
 impl File {
     /// What the types cannot say, and the charts rely on.
     fn check(&self) -> Result<(), String> {
@@ -147,8 +164,14 @@ impl File {
         require(!self.ladder.is_empty() || !self.limits.is_empty() || !self.searches.is_empty(), &|| {
             "it holds no measurements".into()
         })?;
-        let lists =
-            [self.sweep.len(), self.failures.len(), self.limits.len(), self.searches.len()].into_iter();
+        let lists = [
+            self.sweep.len(),
+            self.failures.len(),
+            self.limits.len(),
+            self.searches.len(),
+            self.workloads.len(),
+        ]
+        .into_iter();
         let inner = self
             .limits
             .iter()
@@ -169,14 +192,7 @@ impl File {
         }
         for Entry { measurement, demand, .. } in self.ladder.iter().chain(&self.sweep) {
             let id = measurement.kernel.id();
-            let copies = measurement.copies.into_iter().flat_map(|copies| [copies.upload, copies.read_back]);
-            let is_time = |Timing { ms: Summary { median, lower_quartile, upper_quartile }, .. }| {
-                let times = [lower_quartile, median, upper_quartile];
-                times.is_sorted() && times.into_iter().all(is_sane)
-            };
-            require(copies.chain([measurement.compute]).all(is_time), &|| {
-                format!("a time of {id} is not positive, or lies outside its quartiles")
-            })?;
+            check_times(id, measurement.compute, measurement.copies)?;
             require(
                 demand.is_none_or(|it| is_sane(it.cache_bytes) && is_sane(it.workgroup_bytes + 1.0)),
                 &|| format!("the bytes counted for {id} are not positive"),
@@ -185,6 +201,7 @@ impl File {
                 format!("it times {id}, but names no adapter")
             })?;
         }
+        self.workloads.iter().try_for_each(|it| check_times(it.workload.id(), it.compute, it.copies))?;
         for Limits { peak_gflops, scalar_gflops, cache_gb_s, workgroup_gb_s, memory, link, .. } in
             &self.limits
         {
@@ -220,6 +237,12 @@ impl File {
             sweep: measurements(self.sweep),
             failures: self.failures.into_iter().map(|it| (it.kernel, Error::Failed(it.message))).collect(),
         };
-        Ok(Run { machine: self.machine, race, limits: self.limits, searches: self.searches })
+        Ok(Run {
+            machine: self.machine,
+            race,
+            limits: self.limits,
+            searches: self.searches,
+            workloads: self.workloads,
+        })
     }
 }

@@ -16,6 +16,8 @@ pub struct Run {
     pub race: race::Results,
     pub limits: Vec<roofline::Limits>,
     pub searches: Vec<tuner::Search>,
+    /// The course's jobs other than a matmul.
+    pub workloads: Vec<workloads::Outcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

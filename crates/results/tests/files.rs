@@ -84,7 +84,7 @@ fn the_table_has_a_row_for_each_measurement_and_no_formula() {
         pollster::block_on(PretendTrack::new(slow_laptop).race(lineup, Shape::new(64, 32, 16).ok()));
     let machine =
         Machine { date: " -2".into(), runtime: "one, two\nthree".into(), cores: 2, adapter: Some(adapter) };
-    let run = Run { machine, race, limits: Vec::new(), searches: Vec::new() };
+    let run = Run { machine, race, limits: Vec::new(), searches: Vec::new(), workloads: Vec::new() };
     assert!(run.race.of(Kernel::Gpu(GpuKernel::Half)).is_none());
 
     let table = run.to_csv();

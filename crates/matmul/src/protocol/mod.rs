@@ -4,9 +4,10 @@ mod band;
 mod sampling;
 
 use crate::{
-    Copies, Doubt, Host, Matrix, Measurement, Problem, Result, Runner, Summary, Swatch, try_filled, verify,
+    Copies, Doubt, Host, Matrix, Measurement, Problem, Result, Runner, Summary, Swatch, Timing, try_filled,
+    verify,
 };
-use sampling::Stopwatch;
+pub use sampling::Stopwatch;
 
 /// Past this share of the median, an error bar makes a time unreliable.
 const WIDEST_SPREAD: f64 = 0.25;
@@ -103,7 +104,7 @@ pub async fn measure(
     report(Progress { phase: Phase::Verifying, done: 0.95 });
     let check = verify(problem, &c, region, host).await?;
 
-    let mut measurement = Measurement {
+    Ok(Measurement {
         kernel: runner.kernel(),
         variant: runner.variant(),
         shape,
@@ -111,11 +112,9 @@ pub async fn measure(
         copies,
         band: (region != whole).then_some(region),
         check,
-        doubts: Vec::new(),
+        doubts: doubts(compute, copies, sample_ms, host.tick_ms(), lag_ms),
         swatch: Swatch::of(&c, whole, region),
-    };
-    measurement.doubts = doubts(&measurement, sample_ms, host.tick_ms(), lag_ms);
-    Ok(measurement)
+    })
 }
 
 /// How long the device takes to say that it has done nothing.
@@ -152,12 +151,18 @@ async fn time_copies(
     Ok(Copies { upload, read_back })
 }
 
-fn doubts(measurement: &Measurement, sample_ms: f64, tick_ms: f64, lag_ms: f64) -> Vec<Doubt> {
-    let total = measurement.milliseconds(true);
-    let share = total.spread().max(measurement.compute.ms.spread());
-    let lag_spoils_compute =
-        measurement.compute.clock == crate::Clock::Wall && lag_ms > LARGEST_CLOCK_ERROR * sample_ms;
-    let lag_spoils_copies = measurement.copies.is_some() && lag_ms > LARGEST_CLOCK_ERROR * total.median;
+/// `sample_ms` is what one sample of `compute` took.
+pub fn doubts(
+    compute: Timing,
+    copies: Option<Copies>,
+    sample_ms: f64,
+    tick_ms: f64,
+    lag_ms: f64,
+) -> Vec<Doubt> {
+    let total = copies.map_or(compute.ms, |copies| copies.upload.ms + compute.ms + copies.read_back.ms);
+    let share = total.spread().max(compute.ms.spread());
+    let lag_spoils_compute = compute.clock == crate::Clock::Wall && lag_ms > LARGEST_CLOCK_ERROR * sample_ms;
+    let lag_spoils_copies = copies.is_some() && lag_ms > LARGEST_CLOCK_ERROR * total.median;
     let is_late = lag_ms > LONGEST_HONEST_LAG_MS && (lag_spoils_compute || lag_spoils_copies);
     [
         (tick_ms > LARGEST_CLOCK_ERROR * sample_ms).then_some(Doubt::CoarseClock { tick_ms }),
