@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use matmul::{Build, GpuKernel, Recipe, published};
 use wasm_bindgen::prelude::*;
 
+use crate::exhibit::Gathering;
 use crate::pages::Page;
 use crate::platform::bench::bench;
 use crate::platform::loader::{self, Loader};
@@ -26,6 +27,7 @@ pub struct App {
     pub appearance: Trigger,
     pub racing: Racing,
     pub study: Study,
+    pub gathering: Gathering,
     /// What `gpu-tuned` is at the chosen size.
     tuned: Memo<Recipe>,
 }
@@ -38,6 +40,17 @@ impl App {
     /// The text that a race would time, and so the one that is simulated.
     pub fn build(self, kernel: GpuKernel) -> Build {
         if kernel == GpuKernel::Tuned { Build::tuned(self.tuned.get()) } else { kernel.into() }
+    }
+
+    /// For a figure whose settings are a lesson's, and stay out of the address.
+    pub fn with_settings(self, settings: Settings) -> Self {
+        let settings = RwSignal::new(settings);
+        Self { settings, tuned: tuned_recipe(settings, self.racing), ..self }
+    }
+
+    /// A link to another page, which keeps the theme.
+    pub fn link_to(self, route: &Route) -> String {
+        Settings { theme: self.settings.read().theme, ..Settings::default() }.to_hash(route)
     }
 
     /// One part of the settings, which is quiet while the others change.
@@ -64,6 +77,7 @@ pub fn start(loader: Loader) {
             appearance: Trigger::new(),
             racing,
             study: Study::new(racing),
+            gathering: Gathering::new(),
             tuned: tuned_recipe(settings, racing),
         };
         provide_context(app);
@@ -98,6 +112,7 @@ fn follow_address(app: App) {
         let Link { route, settings, notes } = current_link();
         app.racing.cancel();
         app.study.cancel();
+        app.gathering.measuring.cancel();
         app.route.set(route);
         app.settings.set(settings);
         app.notes.set(notes);
@@ -106,11 +121,11 @@ fn follow_address(app: App) {
     Effect::new(move |_| {
         let (route, settings, shown) = (app.route.get(), app.settings.get(), current_link());
         // A faulty link stays in the address bar, to be mended, until a setting changes.
-        if shown.settings != settings
+        if (shown.settings != settings || shown.route != route)
             && let Ok(history) = window().history()
         {
             // A sandboxed frame may refuse, and loses nothing by it.
-            let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&settings.to_hash(route)));
+            let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&settings.to_hash(&route)));
         }
     });
 }

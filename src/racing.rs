@@ -162,8 +162,7 @@ impl Racing {
     async fn play_back(self, ms: f64) {
         let host = &bench().host;
         let start = host.now_ms();
-        while host.now_ms() - start < ms && !crate::platform::watch::matches_media("(prefers-reduced-motion)")
-        {
+        while host.now_ms() - start < ms && !crate::platform::watch::prefers_stillness() {
             self.played.set((host.now_ms() - start) / ms);
             host.sleep(16.0).await;
         }

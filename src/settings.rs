@@ -5,7 +5,7 @@ use matmul::{CpuKernel, GpuKernel, Kernel, Recipe, Shape};
 use race::Guess;
 use roofline::Tier;
 
-use crate::route::Route;
+use crate::route::{Figure, Route};
 
 pub const WARP_SIZES: [usize; 5] = [4, 8, 16, 32, 64];
 pub const SPEEDS: [f64; 5] = [0.5, 1.0, 2.0, 8.0, 32.0];
@@ -103,13 +103,19 @@ impl Link {
     pub fn parse(hash: &str) -> Self {
         let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
         let mut notes = Vec::new();
-        let route = Route::find(path).unwrap_or_else(|| {
+        let mut route = Route::find(path).unwrap_or_else(|| {
             notes.push(format!("There is no page at “{}”, so this is the race.", shortened(path)));
             Route::Race
         });
         let mut settings = Settings::default();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-            if let Err(cause) = settings.set(&name, &value) {
+            let outcome = match &mut route {
+                Route::Exhibit(knobs) if knobs.has(&name) || !Settings::has(&name) => {
+                    knobs.set(&name, &value)
+                }
+                _ => settings.set(&name, &value),
+            };
+            if let Err(cause) = outcome {
                 notes.push(format!(
                     "The link's “{}” was ignored. {cause}",
                     shortened(&format!("{name}={value}"))
@@ -117,6 +123,17 @@ impl Link {
             }
         }
         Self { route, settings, notes }
+    }
+
+    /// One of the race page's figures, as a lesson names it.
+    pub fn to_figure(address: &str) -> Result<(Figure, Settings), String> {
+        match Self::parse(address) {
+            Self { route: Route::Figure(figure), settings, notes } if notes.is_empty() => {
+                Ok((figure, settings))
+            }
+            Self { route: Route::Figure(_), notes, .. } => Err(notes.join(" ")),
+            _ => Err(format!("There is no figure at “{}”.", shortened(address))),
+        }
     }
 }
 
@@ -191,18 +208,24 @@ impl Settings {
         ]
     }
 
+    fn has(name: &str) -> bool {
+        Self::default().texts().iter().any(|(known, _)| *known == name)
+    }
+
     pub fn text(&self, name: &str) -> String {
         self.texts().into_iter().find(|(known, _)| *known == name).map(|(_, text)| text).unwrap_or_default()
     }
 
     /// Leaves out whatever has its default.
-    pub fn to_hash(&self, route: Route) -> String {
+    pub fn to_hash(&self, route: &Route) -> String {
         let changed =
             self.texts().into_iter().zip(Self::default().texts()).filter(|(ours, usual)| ours != usual);
+        let knobs = if let Route::Exhibit(knobs) = route { Some(knobs) } else { None };
         let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(knobs.into_iter().flat_map(|knobs| knobs.changed()))
             .extend_pairs(changed.map(|(ours, _)| ours))
             .finish();
-        if query.is_empty() { route.hash().into() } else { format!("{}?{query}", route.hash()) }
+        if query.is_empty() { route.path() } else { format!("{}?{query}", route.path()) }
     }
 }
 

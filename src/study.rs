@@ -22,7 +22,7 @@ pub struct Chore {
 }
 
 impl Chore {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { progress: RwSignal::new(None), failure: RwSignal::new(None), task: StoredValue::new(None) }
     }
 
@@ -35,7 +35,7 @@ impl Chore {
         self.progress.set(None);
     }
 
-    fn start(self, work: impl Future<Output = Result<()>> + 'static) {
+    pub fn start(self, work: impl Future<Output = Result<()>> + 'static) {
         self.cancel();
         let (work, handle) = abortable(work);
         self.task.set_value(Some(handle));

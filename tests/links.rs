@@ -15,7 +15,7 @@ fn a_link_with_every_setting_reads_back() {
         (settings.gpu, settings.size, notes),
         (GpuKernel::Tiled, Shape::new(512, 256, 128).ok(), vec![])
     );
-    assert_eq!(settings.to_hash(route), hash);
+    assert_eq!(settings.to_hash(&route), hash);
 }
 
 #[test]
@@ -44,6 +44,6 @@ proptest! {
     #[test]
     fn any_link_settles_on_one_without_faults(hash in "#/[a-z/]{0,3}\\?((size|at|guess|speed|x)=[0-9x.^%+é]{0,6}&?){0,4}") {
         let Link { route, settings, .. } = Link::parse(&hash);
-        prop_assert_eq!(Link::parse(&settings.to_hash(route)), Link { route, settings, notes: vec![] });
+        prop_assert_eq!(Link::parse(&settings.to_hash(&route)), Link { route, settings, notes: vec![] });
     }
 }

@@ -4,15 +4,19 @@
   const loaded = new Map<string, ArrayBuffer>();
   const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+  const download = async (name: string, address: string, cache?: RequestCache): Promise<ArrayBuffer> => {
+    const response = await fetch(address, { cache }).catch((error: unknown) => {
+      const hint = location.protocol === "file:" ? "; this folder must be served over http" : "";
+      throw new Error(`${name} could not be fetched (${reason(error)}${hint})`);
+    });
+    if (!response.ok) throw new Error(`${name} is missing (HTTP ${String(response.status)})`);
+    return response.arrayBuffer();
+  };
+
   const load = async (name: string): Promise<ArrayBuffer> => {
     let bytes = loaded.get(name);
     if (!bytes) {
-      const response = await fetch(addresses[name]).catch((error: unknown) => {
-        const hint = location.protocol === "file:" ? "; this folder must be served over http" : "";
-        throw new Error(`${name} could not be fetched (${reason(error)}${hint})`);
-      });
-      if (!response.ok) throw new Error(`${name} is missing (HTTP ${String(response.status)})`);
-      bytes = await response.arrayBuffer();
+      bytes = await download(name, addresses[name]);
       if (name.endsWith(".wasm") && !WebAssembly.validate(bytes)) {
         throw new Error(`${name} is damaged, or this browser is too old to run it`);
       }
@@ -30,6 +34,10 @@
       worker.addEventListener("message", () => { URL.revokeObjectURL(address); }, { once: true });
       worker.postMessage(wasm);
       return worker;
+    },
+    // A teacher may edit these in place, so the server is always asked whether they have changed.
+    async fetchLesson(name: string): Promise<Uint8Array> {
+      return new Uint8Array(await download(`lessons/${name}`, `lessons/${name}`, "no-cache"));
     },
     save(name: string, content: string | Blob): void {
       const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

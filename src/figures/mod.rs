@@ -19,7 +19,7 @@ pub use files::{Files, RecordingNotice};
 pub use ladder::Ladder;
 pub use numbers::Numbers;
 pub use outcome::Outcome;
-pub use parts::Tag;
+pub use parts::{ChoreButton, Tag};
 pub use roofline::Roofline;
 use save::SaveChart;
 pub use tuner::Tuner;

@@ -92,7 +92,7 @@ pub fn Tuner() -> impl IntoView {
     let stage_link = move || {
         let recipe = chosen.get().or(search.read().winner().map(|(recipe, _)| recipe));
         Settings { recipe, gpu: GpuKernel::Tuned, level: Level::Warp, at: None, ..settings.get() }
-            .to_hash(Route::Figure(Figure::Stage))
+            .to_hash(&Route::Figure(Figure::Stage))
     };
     let note = move || {
         let search = search.read();

@@ -2,12 +2,19 @@ use leptos::prelude::*;
 use matmul::Adapter;
 use matmul::units::count;
 
+use crate::app::App;
 use crate::figures::Choice;
 use crate::platform::bench::{bench, cores};
+use crate::route::Route;
 use crate::settings::THEMES;
 
 #[component]
-pub fn Header() -> impl IntoView {
+pub fn Header(section: Route) -> impl IntoView {
+    let app = App::get();
+    let tab = move |name: &'static str, route: Route| {
+        let current = (route == section).then_some("page");
+        view! { <a href=move || app.link_to(&route) aria-current=current>{name}</a> }
+    };
     let adapter = || match bench().adapter.get() {
         None => "looking for a GPU…".into(),
         Some(Ok(Adapter { name, is_software: false, .. })) => format!("GPU: {name}"),
@@ -18,7 +25,8 @@ pub fn Header() -> impl IntoView {
         THEMES.map(|theme| (theme.into(), format!("{}{} theme", theme[..1].to_uppercase(), &theme[1..])));
     view! {
         <header class="site">
-            <a class="brand" href="#/">"Warp & Weft"</a>
+            <a class="brand" href=move || app.link_to(&Route::Race)>"Warp & Weft"</a>
+            <nav aria-label="Site">{tab("Race", Route::Race)} {tab("Learn", Route::Contents)}</nav>
             <span class="machine" id="machine">{count(cores(), "CPU core")} " · " {adapter}</span>
             <Choice setting="theme" label="Theme" quiet=true options=themes.to_vec() />
         </header>

@@ -2,13 +2,16 @@
 
 mod header;
 
+use exhibits::Knobs;
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::exhibit::{Display, ExhibitCard};
 use crate::figures::{
     Crossover, Files, Ladder, Numbers, Outcome, RaceControls, RaceStatus, RecordingNotice, Roofline, Tuner,
 };
 use crate::forecasts::{self, Forecasts};
+use crate::learn::Learn;
 use crate::platform::bench::bench;
 use crate::route::{Figure, Route};
 use crate::stage::Stage;
@@ -17,10 +20,23 @@ use header::Header;
 #[component]
 pub fn Page() -> impl IntoView {
     let app = App::get();
-    let route = Memo::new(move |_| app.route.get());
-    move || match route.get() {
-        Route::Race => view! { <RacePage /> }.into_any(),
-        Route::Figure(figure) => view! { <FigurePage figure /> }.into_any(),
+    // A page stays in place while its own knobs, or the steps of the course, change.
+    let page = Memo::new(move |_| match app.route.get() {
+        Route::Exhibit(knobs) => Route::Exhibit(Knobs::new(knobs.exhibit)),
+        Route::Lesson { .. } => Route::Contents,
+        route => route,
+    });
+    let usual_title = document().title();
+    move || {
+        document().set_title(&usual_title);
+        match page.get() {
+            Route::Race => view! { <RacePage /> }.into_any(),
+            Route::Figure(figure) => {
+                view! { <main class="figure-page"><LinkNotes /> <RaceFigure figure stands_alone=true /></main> }.into_any()
+            }
+            Route::Exhibit(knobs) => view! { <ExhibitPage knobs /> }.into_any(),
+            _ => view! { <Header section=Route::Contents /> <main class="learn-page"><LinkNotes /> <Learn /></main> }.into_any(),
+        }
     }
 }
 
@@ -32,7 +48,7 @@ fn RacePage() -> impl IntoView {
         _ => "Race your processor, then look inside a GPU.",
     };
     view! {
-        <Header />
+        <Header section=Route::Race />
         <main class="race-page">
             <LinkNotes />
             <RecordingNotice />
@@ -60,22 +76,45 @@ fn RacePage() -> impl IntoView {
     }
 }
 
+/// Its knobs and the address follow each other.
 #[component]
-fn FigurePage(figure: Figure) -> impl IntoView {
+fn ExhibitPage(knobs: Knobs) -> impl IntoView {
+    let (app, exhibit) = (App::get(), knobs.exhibit);
+    let linked = move || match app.route.get_untracked() {
+        Route::Exhibit(knobs) if knobs.exhibit == exhibit => Some(knobs),
+        _ => None,
+    };
+    let display = Display::new(linked().unwrap_or(knobs), Signal::stored(false));
+    Effect::watch(
+        move || app.link_opened.track(),
+        move |_, _, _| linked().into_iter().for_each(|knobs| display.restart_with(knobs)),
+        false,
+    );
+    Effect::watch(
+        move || display.knobs.get(),
+        move |knobs, _, _| app.route.set(Route::Exhibit(knobs.clone())),
+        false,
+    );
+    view! { <main class="figure-page"><LinkNotes /> <ExhibitCard display /></main> }
+}
+
+/// One of the race page's figures, with what it needs to work away from there.
+#[component]
+pub fn RaceFigure(figure: Figure, stands_alone: bool) -> impl IntoView {
     if matches!(figure, Figure::Ladder | Figure::Roofline) {
         provide_context(Forecasts::new(forecasts::for_ladder));
     }
     let controls =
         (!matches!(figure, Figure::Stage | Figure::Tuner)).then(|| view! { <RaceControls /> <RaceStatus /> });
     let figure = match figure {
-        Figure::Stage => view! { <Stage stands_alone=true /> }.into_any(),
+        Figure::Stage => view! { <Stage stands_alone /> }.into_any(),
         Figure::Race => view! { <Outcome /> }.into_any(),
         Figure::Ladder => view! { <Ladder /> }.into_any(),
         Figure::Crossover => view! { <Crossover /> }.into_any(),
         Figure::Roofline => view! { <Roofline /> }.into_any(),
         Figure::Tuner => view! { <Tuner /> }.into_any(),
     };
-    view! { <main class="figure-page"><LinkNotes /> <RecordingNotice /> {controls} {figure}</main> }
+    view! { <RecordingNotice /> {controls} {figure} }
 }
 
 #[component]

@@ -12,6 +12,9 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub async fn spawn(this: &Loader, worker: &str) -> Result<JsValue, JsValue>;
 
+    #[wasm_bindgen(method, catch, js_name = fetchLesson)]
+    pub async fn fetch_lesson(this: &Loader, name: &str) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(method)]
     pub fn save(this: &Loader, name: &str, text: &str);
 
@@ -33,6 +36,11 @@ pub fn install(loader: Loader) {
         console_error_panic_hook::hook(panic);
         get().fail(&format!("Warp & Weft stopped on a fault of its own: {panic}"));
     }));
+}
+
+/// Why one of its promises was rejected.
+pub fn reason(error: JsValue) -> String {
+    error.unchecked_into::<js_sys::Error>().message().into()
 }
 
 pub fn get() -> Loader {

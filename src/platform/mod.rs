@@ -2,6 +2,7 @@
 
 pub mod bench;
 mod cpu_runner;
+mod exhibit_tests;
 pub mod host;
 pub mod loader;
 mod pool;
@@ -9,7 +10,7 @@ mod product;
 mod rig;
 pub mod script_api;
 pub mod simulator;
-mod storage;
+pub mod storage;
 pub mod turn;
 pub mod watch;
 pub mod worker;

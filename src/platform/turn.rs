@@ -122,7 +122,7 @@ impl Turn {
     }
 
     /// Stills the page for `work`, and waits for any that was cancelled to stop.
-    async fn timing<T>(&self, is_on_gpu: bool, work: impl Future<Output = T>) -> T {
+    pub(super) async fn timing<T>(&self, is_on_gpu: bool, work: impl Future<Output = T>) -> T {
         let host = &self.bench.host;
         self.bench.is_timing.set(true);
         // At least a frame, so that what has just changed on the page is drawn before the samples.

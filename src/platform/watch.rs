@@ -3,10 +3,17 @@
 use js_sys::{Array, Function};
 use leptos::html::Div;
 use leptos::prelude::*;
+use matmul::Host;
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Element, IntersectionObserver, IntersectionObserverEntry, ResizeObserver, ResizeObserverEntry,
+    Element, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit, ResizeObserver,
+    ResizeObserverEntry,
 };
+
+use super::bench::bench;
+
+/// After a stall or a hidden tab, a picture goes on from where it was.
+const LONGEST_FRAME_MS: f64 = 100.0;
 
 /// The width and height of an element's content, in CSS pixels; zero until it is laid out.
 pub fn size_of(node: NodeRef<Div>) -> Memo<(f64, f64)> {
@@ -22,12 +29,32 @@ pub fn size_of(node: NodeRef<Div>) -> Memo<(f64, f64)> {
 }
 
 pub fn is_on_screen(node: NodeRef<Div>) -> Memo<bool> {
-    let read = |entry: JsValue| entry.unchecked_into::<IntersectionObserverEntry>().is_intersecting();
-    observe(node, read, |element, callback| {
-        let observer = IntersectionObserver::new(callback).ok()?;
-        observer.observe(element);
-        Some(Box::new(move || observer.disconnect()))
+    observe(node, is_intersecting, |element, callback| {
+        watch_intersection(element, callback, &IntersectionObserverInit::new())
     })
+}
+
+/// Not merely peeping in at the bottom edge.
+pub fn is_well_on_screen(node: NodeRef<Div>) -> Memo<bool> {
+    observe(node, is_intersecting, |element, callback| {
+        let options = IntersectionObserverInit::new();
+        options.set_root_margin("0px 0px -35% 0px");
+        watch_intersection(element, callback, &options)
+    })
+}
+
+fn is_intersecting(entry: JsValue) -> bool {
+    entry.unchecked_into::<IntersectionObserverEntry>().is_intersecting()
+}
+
+fn watch_intersection(
+    element: &Element,
+    callback: &Function,
+    options: &IntersectionObserverInit,
+) -> Option<Box<dyn Fn()>> {
+    let observer = IntersectionObserver::new_with_options(callback, options).ok()?;
+    observer.observe(element);
+    Some(Box::new(move || observer.disconnect()))
 }
 
 /// Disconnects its observer when dropped.
@@ -61,15 +88,33 @@ fn observe<T: Copy + Default + PartialEq + Send + Sync + 'static>(
     Memo::new(move |_| latest.get())
 }
 
-pub fn matches_media(query: &str) -> bool {
-    window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+/// Asks for frames only while `is_moving`. `advance` gets the milliseconds since the last.
+pub fn each_frame(is_moving: Memo<bool>, advance: impl Fn(f64) + Copy + 'static) {
+    let next_frame = Trigger::new();
+    Effect::new(move |_| {
+        next_frame.track();
+        if !is_moving.get() {
+            return;
+        }
+        let asked_ms = bench().host.now_ms();
+        let frame = request_animation_frame_with_handle(move || {
+            untrack(|| advance((bench().host.now_ms() - asked_ms).min(LONGEST_FRAME_MS)));
+            next_frame.notify();
+        });
+        on_cleanup(move || frame.iter().for_each(|frame| frame.cancel()));
+    });
 }
 
-/// Calls back whenever the system's colours change, or a font arrives.
+pub fn prefers_stillness() -> bool {
+    window().match_media("(prefers-reduced-motion)").ok().flatten().is_some_and(|list| list.matches())
+}
+
+/// Calls back whenever the system's colours change, a font arrives, or the window resizes the text.
 pub fn on_appearance_change(callback: impl Fn() + 'static) {
     let callback = Closure::<dyn Fn()>::new(callback).into_js_value();
     if let Ok(Some(scheme)) = window().match_media("(prefers-color-scheme: dark)") {
         scheme.set_onchange(Some(callback.unchecked_ref()));
     }
+    window().set_onresize(Some(callback.unchecked_ref()));
     document().fonts().set_onloadingdone(Some(callback.unchecked_ref()));
 }

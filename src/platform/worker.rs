@@ -24,9 +24,10 @@ pub struct Worker {
 impl Worker {
     pub async fn spawn(name: &'static str) -> Result<Self> {
         let spawned = loader::get().spawn(name).await;
-        let reason = |error: JsValue| String::from(error.unchecked_into::<js_sys::Error>().message());
         let inner: web_sys::Worker = spawned
-            .map_err(|error| Error::Failed(format!("The {name} could not start: {}.", reason(error))))?
+            .map_err(|error| {
+                Error::Failed(format!("The {name} could not start: {}.", loader::reason(error)))
+            })?
             .unchecked_into();
 
         let (sender, messages) = mpsc::unbounded();

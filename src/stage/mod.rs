@@ -1,7 +1,7 @@
 //! The stage: a kernel's execution in the simulator, at any level from the chip down to one lane.
 
-mod canvas;
-mod drawing;
+pub mod canvas;
+pub mod drawing;
 mod listing;
 mod narration;
 mod options;
@@ -9,7 +9,7 @@ mod panes;
 mod playback;
 mod player;
 mod reel;
-mod transport;
+pub mod transport;
 
 use leptos::prelude::*;
 use matmul::{Kernel, Label};

@@ -2,18 +2,15 @@
 
 use leptos::prelude::*;
 use machine::WarpId;
-use matmul::{Host, Kernel, Matrix};
+use matmul::{Kernel, Matrix};
 use replay::{Cell, Moment};
 
 use super::playback::{Focus, Playback};
 use super::reel::Reel;
 use crate::app::App;
 use crate::platform::bench::bench;
-use crate::platform::watch::matches_media;
+use crate::platform::watch::{each_frame, prefers_stillness};
 use crate::settings::Level;
-
-/// After a stall or a hidden tab, the picture goes on from where it was.
-const LONGEST_FRAME_MS: f64 = 100.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -164,19 +161,7 @@ impl Player {
                 && is_on_screen.get()
                 && !bench().is_timing.get()
         });
-        let next_frame = Trigger::new();
-        Effect::new(move |_| {
-            next_frame.track();
-            if !is_moving.get() {
-                return;
-            }
-            let asked_ms = bench().host.now_ms();
-            let frame = request_animation_frame_with_handle(move || {
-                untrack(|| self.advance((bench().host.now_ms() - asked_ms).min(LONGEST_FRAME_MS)));
-                next_frame.notify();
-            });
-            on_cleanup(move || frame.iter().for_each(|frame| frame.cancel()));
-        });
+        each_frame(is_moving, move |ms| self.advance(ms));
         // A link without a place plays, whatever the visitor had paused.
         Effect::new(move |_| {
             self.app.link_opened.track();
@@ -197,8 +182,4 @@ impl Player {
         }
         self.playback.moment.set(moment);
     }
-}
-
-fn prefers_stillness() -> bool {
-    matches_media("(prefers-reduced-motion)")
 }

@@ -32,15 +32,27 @@ pub fn Transport(player: Player) -> impl IntoView {
     });
     view! {
         <div class="transport">
-            <button type="button" aria-label="Step back" on:click=move |_| player.step(false)>{icon(BACK)}</button>
-            <button type="button" aria-label=move || if player.is_playing() { "Pause" } else { "Play" } on:click=move |_| player.toggle()>
-                {move || icon(if player.is_playing() { PAUSE } else { PLAY })}
-            </button>
-            <button type="button" aria-label="Step forward" on:click=move |_| player.step(true)>{icon(FORWARD)}</button>
+            <PlayButtons is_playing=move || player.is_playing() toggle=move || player.toggle() step=move |is_forward| player.step(is_forward) />
             <input type="range" aria-label="Step" min="0" node_ref=slider on:input=scrub />
             <span class="position">{move || if bench().is_timing.get() { Some("held for timing".into()) } else { depth() }}</span>
             <Choice setting="speed" label="Speed" quiet=true options=speeds />
         </div>
+    }
+}
+
+#[component]
+pub fn PlayButtons(
+    is_playing: impl Fn() -> bool + Copy + Send + Sync + 'static,
+    toggle: impl Fn() + 'static,
+    /// Gets whether to go forward.
+    step: impl Fn(bool) + Copy + 'static,
+) -> impl IntoView {
+    view! {
+        <button type="button" aria-label="Step back" on:click=move |_| step(false)>{icon(BACK)}</button>
+        <button type="button" aria-label=move || if is_playing() { "Pause" } else { "Play" } on:click=move |_| toggle()>
+            {move || icon(if is_playing() { PAUSE } else { PLAY })}
+        </button>
+        <button type="button" aria-label="Step forward" on:click=move |_| step(true)>{icon(FORWARD)}</button>
     }
 }
 

@@ -1,7 +1,7 @@
 //! Builds the static site: the wasm modules, their glue, fonts and styles.
 //!
-//! Every file but `index.html` is named after its content, so a cached old worker never meets a
-//! new page. Every script is a classic one, which also runs in a sandboxed frame.
+//! Every file but `index.html` and the lessons is named after its content, so a cached old worker
+//! never meets a new page. Every script is a classic one, which also runs in a sandboxed frame.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,6 +48,11 @@ pub fn build(toolchain: &WasmToolchain) -> Result<()> {
         let file = package.join(format!("files/{font}-latin-wght-normal.woff2"));
         site.add(&format!("{font}.woff2"), &fs::read(file)?)?;
         fs::copy(package.join("LICENSE"), format!("{DIST}/{font}-licence.txt"))?;
+    }
+    fs::create_dir(format!("{DIST}/lessons"))?;
+    for lesson in fs::read_dir("assets/lessons")? {
+        let lesson = lesson?;
+        fs::copy(lesson.path(), Path::new(DIST).join("lessons").join(lesson.file_name()))?;
     }
     let styles = site.link(&styles()?)?;
     site.add("style.css", styles.as_bytes())?;

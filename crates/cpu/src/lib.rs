@@ -10,7 +10,7 @@ pub mod stream;
 mod thin;
 mod watch;
 
-use matmul::{CpuKernel, Operands, Shape, Tile};
+use matmul::{CpuKernel, Operands, Region, Shape, Tile};
 
 pub use split::{Part, split};
 pub use watch::Watch;
@@ -26,6 +26,8 @@ const THIN_SIDE: usize = 3;
 #[derive(Default)]
 pub struct Core<const FUSED: bool = false> {
     pub tile: Tile,
+    /// For the blocked kernel, to suit a cache other than a real one.
+    pub block: Option<Region>,
     panels: Panels,
 }
 
@@ -60,7 +62,7 @@ impl<const FUSED: bool> Core<FUSED> {
         match (kernel, self.tile) {
             (CpuKernel::Naive, _) => loops::textbook(operands, c, watch),
             (CpuKernel::Reordered, _) => loops::reordered(operands, c, watch),
-            (CpuKernel::Blocked, _) => loops::blocked(operands, c, watch),
+            (CpuKernel::Blocked, _) => loops::blocked(operands, c, self.block.unwrap_or(loops::BLOCK), watch),
             _ if operands.shape.n() <= THIN_SIDE => {
                 thin::few_columns(operands, c, &mut panels.b_columns, watch)
             }

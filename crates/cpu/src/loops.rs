@@ -1,12 +1,11 @@
 //! Three scalar kernels that do the same arithmetic in different orders.
 
-use matmul::Operands;
+use matmul::{Operands, Region};
 
 use crate::Watch;
 
 /// A block of B this size takes 16 KiB, which fits a first-level cache.
-const BLOCK_DEPTH: usize = 32;
-const BLOCK_COLS: usize = 128;
+pub const BLOCK: Region = Region { rows: 32, cols: 128 };
 
 /// Row times column. Walking down a column of B touches a new cache line at every step.
 pub fn textbook(Operands { shape, a, b, .. }: Operands, c: &mut [f32], watch: &mut impl Watch) {
@@ -37,13 +36,13 @@ pub fn reordered(Operands { shape, a, b, .. }: Operands, c: &mut [f32], watch: &
 }
 
 /// The reordered loops, on one block of B at a time: every row uses it before it leaves the cache.
-pub fn blocked(Operands { shape, a, b, .. }: Operands, c: &mut [f32], watch: &mut impl Watch) {
+pub fn blocked(Operands { shape, a, b, .. }: Operands, c: &mut [f32], block: Region, watch: &mut impl Watch) {
     let (depth, n) = (shape.k(), shape.n());
     c.fill(0.0);
-    for first_col in (0..n).step_by(BLOCK_COLS) {
-        let cols = first_col..n.min(first_col + BLOCK_COLS);
-        for first_k in (0..depth).step_by(BLOCK_DEPTH) {
-            let ks = first_k..depth.min(first_k + BLOCK_DEPTH);
+    for first_col in (0..n).step_by(block.cols) {
+        let cols = first_col..n.min(first_col + block.cols);
+        for first_k in (0..depth).step_by(block.rows) {
+            let ks = first_k..depth.min(first_k + block.rows);
             for (c_row, a_row) in c.chunks_exact_mut(n).zip(a.chunks_exact(depth)) {
                 for k in ks.clone() {
                     add_multiple(&mut c_row[cols.clone()], &a_row[k], &b[k * n..][cols.clone()], watch);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-/// The fields of `assets/devices.json` that the model uses.
+/// The fields of `assets/devices.json` that the model and the figures use.
 #[derive(Debug, PartialEq, Deserialize)]
 pub struct Device {
     pub id: String,
@@ -17,7 +17,10 @@ pub struct Device {
     pub boost_mhz: f64,
     pub fp32_tflops: f64,
     pub bandwidth_gbs: f64,
+    pub memory_gb: Option<f64>,
     pub l2_mb: Option<f64>,
+    pub l3_mb: Option<f64>,
+    pub tdp_w: Option<f64>,
     /// `None` where the GPU shares the CPU's memory.
     pub pcie_gbs_per_dir: Option<f64>,
     pub source: Vec<String>,

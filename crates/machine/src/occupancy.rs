@@ -7,6 +7,7 @@ use crate::devices::Architecture;
 /// An SM has four schedulers, each with its own registers.
 pub const SCHEDULERS: u32 = 4;
 const REGISTERS_PER_SCHEDULER: u32 = 16_384;
+pub const SM_REGISTERS: u32 = SCHEDULERS * REGISTERS_PER_SCHEDULER;
 const REGISTER_UNIT: u32 = 256;
 pub const MOST_REGISTERS: u32 = 255;
 const MOST_THREADS: u32 = 1024;
@@ -53,8 +54,7 @@ impl Occupancy {
             return Err(Impossible::Registers(registers));
         }
         let warps = threads.div_ceil(32);
-        let warps_per_scheduler =
-            REGISTERS_PER_SCHEDULER.checked_div((32 * registers).next_multiple_of(REGISTER_UNIT));
+        let warps_per_scheduler = REGISTERS_PER_SCHEDULER.checked_div(allotted_registers(registers));
         let limits = [
             (Limiter::Warps, Some(sm.most_warps / warps)),
             (Limiter::Registers, warps_per_scheduler.map(|fitting| SCHEDULERS * fitting / warps)),
@@ -77,6 +77,11 @@ impl Occupancy {
         };
         format!("limited by {}", self.limiters.iter().map(name).collect::<Vec<_>>().join(" and "))
     }
+}
+
+/// For a whole warp.
+pub fn allotted_registers(per_thread: u32) -> u32 {
+    (32 * per_thread).next_multiple_of(REGISTER_UNIT)
 }
 
 pub fn allotted_shared_bytes(sm: &Architecture, asked_for: u32) -> u32 {

@@ -20,7 +20,7 @@ impl Label {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Measured => "Timed on this device just now, and the result was verified.",
-            Self::Counted => "Exact, from executing the kernel in the simulator.",
+            Self::Counted => "Exact, from executing the code here or in the simulator.",
             Self::Modelled => "Depends on an assumed machine.",
             Self::Published => "Someone else's figure, from another device.",
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use cpu::{Core, Watch};
 use machine::cache::{Cache, Placement};
 use matmul::units::count;
-use matmul::{CpuKernel, Matrix, Problem, Shape};
+use matmul::{CpuKernel, Matrix, Problem, Region, Shape};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::PICTURE_SEED;
@@ -69,6 +69,8 @@ pub fn record_core(kernel: CpuKernel, shape: Shape) -> Result<CoreRecording, Err
 fn watch(kernel: CpuKernel, shape: Shape, rows: usize, cache: Cache, is_recording: bool) -> Watcher {
     let problem = Problem::readable(shape, PICTURE_SEED);
     let (operands, mut core, mut c) = (problem.operands(), <Core>::default(), vec![0.0; rows * shape.n()]);
+    // A real block would hold all of a picture's B, and so show nothing.
+    core.block = is_recording.then_some(Region { rows: WORDS, cols: WORDS });
     // A first run puts the panels in their places.
     core.multiply(kernel, operands, &mut c, &mut |_| {});
     let [panel_a, panel_b] = core.panel_addresses();
@@ -190,6 +192,11 @@ impl CoreReplay {
 
     pub fn steps(&self) -> usize {
         self.recording.steps.len()
+    }
+
+    /// The step that goes past this many multiply-adds, or the last.
+    pub fn step_after(&self, work: usize) -> usize {
+        self.recording.steps.partition_point(|step| step.totals.0 as usize <= work).min(self.steps() - 1)
     }
 
     /// In [`cpu::source`], where `step` is called just after the work.

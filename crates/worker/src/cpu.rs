@@ -6,6 +6,7 @@ use cpu::probes;
 use cpu::stream::{Outside, Pieces};
 use matmul::{CpuKernel, Matrix, Operands, Problem, Shape, Tile};
 use serde::{Deserialize, Serialize};
+use workloads::{Inputs, Workload};
 
 /// The engine optimises a function after many short calls, on another thread, and never in mid-call.
 const WARM_UP_MS: f64 = 60.0;
@@ -45,6 +46,21 @@ pub enum Request {
     },
     /// These cells of C, into the start of the block.
     Read(Range<usize>),
+    /// Takes on these numbers of a workload's result, or with `None` drops what it had.
+    Adopt(Option<(Workload, Range<usize>)>),
+    Labour {
+        repeats: u32,
+    },
+    /// The bits of those numbers, into the block.
+    HandIn,
+}
+
+/// A worker's part of a workload.
+struct Share {
+    workload: Workload,
+    inputs: Inputs,
+    first: usize,
+    result: Vec<u32>,
 }
 
 /// The loops of [`probes`].
@@ -88,6 +104,7 @@ pub struct CpuWorker<const FUSED: bool> {
     ones: probes::Ones,
     shape: Option<Shape>,
     matrices: [Vec<f32>; 3],
+    share: Option<Share>,
     warm: Vec<CpuKernel>,
     now_ms: fn() -> f64,
     report_progress: fn(f64),
@@ -101,6 +118,7 @@ impl<const FUSED: bool> CpuWorker<FUSED> {
             ones: probes::Ones::default(),
             shape: None,
             matrices: Default::default(),
+            share: None,
             warm: Vec::new(),
             now_ms,
             report_progress,
@@ -134,8 +152,29 @@ impl<const FUSED: bool> CpuWorker<FUSED> {
             Request::Poison => self.matrices[Matrix::C as usize].fill(f32::NAN),
             Request::WarmUp(kernel) => self.warm_up(kernel),
             Request::Compute { kernel, rows, repeats } => self.compute(kernel, rows, repeats)?,
+            Request::Adopt(share) => {
+                self.share = share.map(|(workload, numbers)| Share {
+                    workload,
+                    inputs: Inputs::of(workload),
+                    first: numbers.start,
+                    result: vec![0; numbers.len()],
+                });
+            }
+            Request::Labour { repeats } => {
+                let Share { workload, inputs, first, result } = self.share()?;
+                for _ in 0..repeats {
+                    workloads::cpu::compute(*workload, inputs, *first, std::hint::black_box(result));
+                }
+            }
+            Request::HandIn => {
+                blocks[0].write(0, &Vec::from_iter(self.share()?.result.iter().copied().map(f32::from_bits)))
+            }
         }
         Ok(Answer { ms: (self.now_ms)() - start, amount })
+    }
+
+    fn share(&mut self) -> Result<&mut Share, String> {
+        self.share.as_mut().ok_or_else(|| "A worker was given no workload.".into())
     }
 
     fn probe(&mut self, work: Work) -> matmul::Result<f64> {

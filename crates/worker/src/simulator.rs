@@ -6,6 +6,7 @@ use matmul::{Build, CpuKernel, Demand, Shape, Tile};
 use profiler::{Buffer, Buffers, Report};
 use replay::{CoreRecording, Forecast, Recording, Variable};
 use serde::{Deserialize, Serialize};
+use trials::{Finding, Trial};
 
 /// One of our kernels on a small product.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,7 @@ pub enum Request {
     Forecast { build: Build, shape: Shape, device: String },
     GpuDemand { build: Build, shape: Shape },
     CpuDemand { kernel: CpuKernel, tile: Tile, shape: Shape },
+    Trial(Trial),
     Profile(profiler::Request, Vec<Binding>),
 }
 
@@ -33,6 +35,7 @@ pub enum Answer {
     Core(CoreRecording),
     Forecast(Forecast),
     Demand(Demand),
+    Finding(Finding),
     Profile(Box<Report>, Vec<Binding>),
     /// With the line, if a shader does not compile.
     Refusal(String, Option<u32>),
@@ -65,6 +68,7 @@ pub fn answer(request: Request, block: Vec<u8>) -> (Answer, Vec<u8>) {
         Request::CpuDemand { kernel, tile, shape } => {
             Ok(Answer::Demand(replay::cpu_demand(kernel, tile, shape)))
         }
+        Request::Trial(trial) => trial.run().map(Answer::Finding),
         Request::Profile(request, bindings) => return profile(&request, &bindings, block),
     };
     (answer.unwrap_or_else(|error| Answer::Refusal(error.to_string(), None)), Vec::new())

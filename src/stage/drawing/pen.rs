@@ -3,106 +3,18 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
+use exhibits::ink::Raster;
+pub use exhibits::ink::{Align, Colour, Paint, Point, Rect, Weight, along_wire, eased, signed};
 use leptos::prelude::{document, window};
-use matmul::Matrix;
-use wasm_bindgen::JsCast;
-use web_sys::{CanvasPattern, CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement};
-
-pub type Point = (f64, f64);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rect {
-    pub x: f64,
-    pub y: f64,
-    pub width: f64,
-    pub height: f64,
-}
-
-impl Rect {
-    pub fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
-        Self { x, y, width, height }
-    }
-
-    pub fn right(self) -> f64 {
-        self.x + self.width
-    }
-
-    pub fn bottom(self) -> f64 {
-        self.y + self.height
-    }
-
-    pub fn centre(self) -> Point {
-        (self.x + self.width / 2.0, self.y + self.height / 2.0)
-    }
-
-    /// One of a grid of equal cells, in reading order.
-    pub fn cell(self, index: usize, columns: usize, rows: usize) -> Self {
-        let (width, height) = (self.width / columns as f64, self.height / rows as f64);
-        Self::new(
-            self.x + (index % columns) as f64 * width,
-            self.y + (index / columns) as f64 * height,
-            width,
-            height,
-        )
-    }
-
-    pub fn towards(self, other: Self, share: f64) -> Self {
-        let mix = |from: f64, to: f64| from + (to - from) * share;
-        Self::new(
-            mix(self.x, other.x),
-            mix(self.y, other.y),
-            mix(self.width, other.width),
-            mix(self.height, other.height),
-        )
-    }
-
-    pub fn grown(self, by: f64) -> Self {
-        Self::new(self.x - by, self.y - by, self.width + 2.0 * by, self.height + 2.0 * by)
-    }
-}
-
-/// Each is the CSS variable of the same name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Colour {
-    Text,
-    Muted,
-    Rule,
-    Card,
-    Well,
-    Gpu,
-    A,
-    B,
-    C,
-}
-
-impl Colour {
-    const ALL: [Self; 9] =
-        [Self::Text, Self::Muted, Self::Rule, Self::Card, Self::Well, Self::Gpu, Self::A, Self::B, Self::C];
-
-    pub fn of(matrix: Option<Matrix>) -> Self {
-        matrix.map_or(Self::Muted, |matrix| [Self::A, Self::B, Self::C][matrix as usize])
-    }
-
-    pub fn at(self, opacity: f64) -> Paint {
-        Paint(self, opacity)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Paint(Colour, f64);
-
-impl From<Colour> for Paint {
-    fn from(colour: Colour) -> Self {
-        colour.at(1.0)
-    }
-}
+use wasm_bindgen::{Clamped, JsCast};
+use web_sys::{CanvasPattern, CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement, ImageData};
 
 #[derive(PartialEq)]
-pub struct Palette([String; 9]);
+pub struct Palette([String; Colour::ALL.len()]);
 
 impl Palette {
     pub fn from_styles() -> Self {
-        Self(Colour::ALL.map(|colour| root_style(&format!("--{colour:?}").to_lowercase())))
+        Self(Colour::ALL.map(|colour| root_style(&colour.variable())))
     }
 }
 
@@ -122,17 +34,12 @@ pub fn root_scale() -> f64 {
 #[derive(Clone, Copy)]
 pub struct Run<'a>(pub &'a str, pub Colour, pub Weight);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Weight {
-    Plain = 400,
-    Bold = 650,
-}
-
-#[derive(Clone, Copy)]
-pub enum Align {
-    Left,
-    Centre,
-    Right,
+fn scratch_canvas(side: u32) -> Option<(HtmlCanvasElement, CanvasRenderingContext2d)> {
+    let canvas: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
+    canvas.set_width(side);
+    canvas.set_height(side);
+    let context = canvas.get_context("2d").ok()??.unchecked_into();
+    Some((canvas, context))
 }
 
 pub struct Pen<'a> {
@@ -141,6 +48,8 @@ pub struct Pen<'a> {
     /// What the context is set to, since setting it again costs as much as drawing.
     font: Cell<Option<(Weight, f64)>>,
     colour: Cell<Option<Colour>>,
+    /// Scales the opacity of all that is drawn.
+    pub strength: Cell<f64>,
     pub size: Point,
     /// Device pixels in one unit.
     pub density: f64,
@@ -171,13 +80,14 @@ impl<'a> Pen<'a> {
             palette,
             font: Cell::default(),
             colour: Cell::default(),
+            strength: Cell::new(1.0),
             size,
             density,
         })
     }
 
     fn dip(&self, Paint(colour, opacity): Paint) {
-        self.context.set_global_alpha(opacity.clamp(0.0, 1.0));
+        self.context.set_global_alpha(opacity.clamp(0.0, 1.0) * self.strength.get());
         if self.colour.replace(Some(colour)) != Some(colour) {
             self.context.set_fill_style_str(&self.palette.0[colour as usize]);
             self.context.set_stroke_style_str(&self.palette.0[colour as usize]);
@@ -209,7 +119,7 @@ impl<'a> Pen<'a> {
             );
             done.push(paint);
         }
-        if pitch * self.density >= 3.5 {
+        if pitch * self.density >= 3.0 {
             let down = (1..columns).map(|column| Rect {
                 x: area.x + pitch * column as f64,
                 width: 1.0 / self.density,
@@ -266,10 +176,7 @@ impl<'a> Pen<'a> {
         }
         let style = &self.palette.0[colour as usize];
         let weave = || {
-            let tile: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
-            tile.set_width(4);
-            tile.set_height(4);
-            let context: CanvasRenderingContext2d = tile.get_context("2d").ok()??.unchecked_into();
+            let (tile, context) = scratch_canvas(4)?;
             context.set_fill_style_str(style);
             (0..4).map(f64::from).for_each(|x| context.fill_rect(x, 3.0 - x, 1.0, 1.0));
             context.set_global_alpha(0.16);
@@ -289,6 +196,28 @@ impl<'a> Pen<'a> {
         self.context.begin_path();
         points.iter().for_each(|&(x, y)| self.context.line_to(x, y));
         self.stroke(width, paint.into());
+    }
+
+    pub fn polygon(&self, points: &[Point], paint: Paint) {
+        self.dip(paint);
+        self.context.begin_path();
+        points.iter().for_each(|&(x, y)| self.context.line_to(x, y));
+        self.context.fill();
+    }
+
+    /// Pixels that are much enlarged stay square.
+    pub fn image(&self, Rect { x, y, width, height }: Rect, Raster { side, pixels }: &Raster) -> Option<()> {
+        let (canvas, context) = scratch_canvas(*side as u32)?;
+        context
+            .put_image_data(
+                &ImageData::new_with_u8_clamped_array(Clamped(pixels), *side as u32).ok()?,
+                0.0,
+                0.0,
+            )
+            .ok()?;
+        self.dip(Colour::Text.into());
+        self.context.set_image_smoothing_enabled(width < 3.0 * *side as f64);
+        self.context.draw_image_with_html_canvas_element_and_dw_and_dh(&canvas, x, y, width, height).ok()
     }
 
     /// Curves that leave and arrive vertically; see [`along_wire`].
@@ -314,7 +243,11 @@ impl<'a> Pen<'a> {
 
     fn use_font(&self, weight: Weight, size: f64) {
         if self.font.replace(Some((weight, size))) != Some((weight, size)) {
-            self.context.set_font(&format!("{} {size}px Inter, system-ui, sans-serif", weight as u32));
+            self.context.set_font(&match weight {
+                Weight::Plain => format!("400 {size}px Inter, system-ui, sans-serif"),
+                Weight::Bold => format!("650 {size}px Inter, system-ui, sans-serif"),
+                Weight::Code => format!("400 {size}px \"JetBrains Mono\", ui-monospace, monospace"),
+            });
         }
     }
 
@@ -340,19 +273,4 @@ impl<'a> Pen<'a> {
             x += if index + 1 < runs.len() { self.width_of(&[run], size) } else { 0.0 };
         }
     }
-}
-
-/// With a real minus sign.
-pub fn signed(value: f32) -> String {
-    (value + 0.0).to_string().replace('-', "−")
-}
-
-pub fn along_wire((x0, y0): Point, (x1, y1): Point, t: f64) -> Point {
-    (x0 + (x1 - x0) * t * t * (3.0 - 2.0 * t), y0 + (y1 - y0) * (1.5 * t * (1.0 - t) + t * t * t))
-}
-
-/// Goes smoothly from 0 to 1 as `phase` goes from `start` to `end`.
-pub fn eased(phase: f64, start: f64, end: f64) -> f64 {
-    let t = ((phase - start) / (end - start)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
 }

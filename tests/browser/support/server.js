@@ -1,7 +1,7 @@
 // Serves dist/ on loopback, as a plain static host would.
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { basename, extname } from "node:path";
+import { extname } from "node:path";
 
 const TYPES = { html: "text/html", css: "text/css", js: "text/javascript", mjs: "text/javascript", json: "application/json", wasm: "application/wasm" };
 export const contentType = (name) => TYPES[extname(name).slice(1)] ?? "application/octet-stream";
@@ -10,8 +10,8 @@ export const contentType = (name) => TYPES[extname(name).slice(1)] ?? "applicati
 export function serveSite(folder = "/") {
   return serve(folder, async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
-    const name = pathname === folder ? "index.html" : basename(pathname);
-    const isInside = pathname === folder || pathname === folder + name;
+    const name = pathname === folder ? "index.html" : pathname.slice(folder.length);
+    const isInside = pathname.startsWith(folder);
     const body = isInside && (await readFile(new URL(`../../../dist/${name}`, import.meta.url)).catch(() => null));
     response.writeHead(body ? 200 : 404, { "Content-Type": contentType(name), "Access-Control-Allow-Origin": "*" });
     response.end(body || "");

@@ -1,0 +1,42 @@
+//! The guided course. Its files are read at run time; `docs/lessons.md` describes them.
+
+mod chapter;
+mod contents;
+mod glossary;
+mod markdown;
+mod progress;
+mod prose;
+mod question;
+mod references;
+
+use std::fmt;
+
+pub use chapter::{Chapter, Figure, Step};
+pub use contents::{Entry, contents};
+pub use glossary::{Glossary, Term};
+pub use markdown::{LARGEST_FILE_BYTES, decode};
+pub use progress::{Progress, Unreadable};
+pub use prose::{Block, Quote, Span, Target};
+pub use question::{Answer, Purpose, Question};
+
+/// Something wrong in a file. The rest of the file is still used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub line: usize,
+    pub cause: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
+    }
+}
+
+fn problem(line: usize, cause: impl Into<String>) -> Problem {
+    Problem { line, cause: cause.into() }
+}
+
+/// What may name a chapter, a step or a fact. It needs no escaping in an address.
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+}

@@ -1,0 +1,81 @@
+//! Where a reader has been, and what they answered. Steps that no longer exist are kept, untouched.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    version: u64,
+    /// The chapter and step that were open last.
+    pub last: Option<(String, String)>,
+    /// By chapter and step, for each one that was opened: the answers chosen, in order.
+    steps: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+}
+
+/// What is stored must then be left as it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unreadable {
+    Newer,
+    Damaged,
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self { version: VERSION, last: None, steps: BTreeMap::new() }
+    }
+}
+
+impl Progress {
+    pub fn from_text(text: &str) -> Result<Self, Unreadable> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u64,
+        }
+        match serde_json::from_str::<Head>(text) {
+            Ok(Head { version }) if version > VERSION => Err(Unreadable::Newer),
+            _ => serde_json::from_str(text).map_err(|_| Unreadable::Damaged),
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        serde_json::to_string(self).expect("its keys are text")
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// `None` if the step has not been opened.
+    pub fn answers(&self, chapter: &str, step: &str) -> Option<&[String]> {
+        Some(self.steps.get(chapter)?.get(step)?)
+    }
+
+    fn answers_mut(&mut self, chapter: &str, step: &str) -> &mut Vec<String> {
+        self.steps.entry(chapter.into()).or_default().entry(step.into()).or_default()
+    }
+
+    pub fn open(&mut self, chapter: &str, step: &str) {
+        self.answers_mut(chapter, step);
+        self.last = Some((chapter.into(), step.into()));
+    }
+
+    pub fn answer(&mut self, chapter: &str, step: &str, key: &str) {
+        let answers = self.answers_mut(chapter, step);
+        if !answers.iter().any(|earlier| earlier == key) {
+            answers.push(key.into());
+        }
+    }
+
+    pub fn forget_answers(&mut self, chapter: &str, step: &str) {
+        self.answers_mut(chapter, step).clear();
+    }
+
+    /// It has been opened, and its question, if it has one, has been tried.
+    pub fn is_done(&self, chapter: &str, step: &crate::Step) -> bool {
+        self.answers(chapter, &step.id)
+            .is_some_and(|keys| step.question.as_ref().is_none_or(|it| !it.chosen(keys).is_empty()))
+    }
+}

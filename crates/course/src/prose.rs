@@ -1,0 +1,165 @@
+//! A step's words. HTML stays text, and a link can lead only to a web page.
+
+use exhibits::Shown;
+use pulldown_cmark::{Event, Tag};
+
+use crate::markdown::Node;
+use crate::{Problem, is_name, problem};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Block {
+    Paragraph(Vec<Span>),
+    List { is_numbered: bool, items: Vec<Vec<Span>> },
+    Code(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Span {
+    Text(String),
+    Code(String),
+    Strong(Vec<Span>),
+    Emphasis(Vec<Span>),
+    Quote(Quote),
+    Link { target: Target, words: Vec<Span>, line: usize },
+}
+
+/// `{name}`: one of the figure's facts. `{Name}` starts with a capital.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quote {
+    pub fact: String,
+    pub line: usize,
+    is_capitalised: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// Lights that part of the picture.
+    Part(String),
+    /// Opens that entry of the glossary.
+    Term(String),
+    /// Changes the figure's settings.
+    Try(Vec<(String, String)>),
+    Address(String),
+}
+
+impl Quote {
+    /// `None` until it has been measured, or if the figure has no such fact.
+    pub fn text(&self, shown: &Shown) -> Option<String> {
+        let text = &shown.fact(&self.fact)?.value.as_ref()?.text;
+        Some(if self.is_capitalised { exhibits::capitalised(text) } else { text.clone() })
+    }
+}
+
+impl Span {
+    /// Itself and all that lies within it, in reading order.
+    pub fn flattened(&self) -> Vec<&Self> {
+        let inner = match self {
+            Self::Strong(words) | Self::Emphasis(words) | Self::Link { words, .. } => &words[..],
+            _ => &[],
+        };
+        [self].into_iter().chain(inner.iter().flat_map(Self::flattened)).collect()
+    }
+
+    pub fn quote(&self) -> Option<&Quote> {
+        if let Self::Quote(quote) = self { Some(quote) } else { None }
+    }
+}
+
+impl Block {
+    pub fn spans(&self) -> Vec<&Span> {
+        match self {
+            Self::Paragraph(words) => words.iter().flat_map(Span::flattened).collect(),
+            Self::List { items, .. } => items.iter().flatten().flat_map(Span::flattened).collect(),
+            Self::Code(_) => Vec::new(),
+        }
+    }
+
+    /// It must not be shown until what it quotes has been measured.
+    pub fn awaits_measurement(&self, shown: &Shown) -> bool {
+        let facts = self.spans().into_iter().filter_map(|span| shown.fact(&span.quote()?.fact));
+        facts.into_iter().any(|fact| fact.value.is_none())
+    }
+
+    pub(crate) fn read(node: &Node, problems: &mut Vec<Problem>) -> Option<Self> {
+        let block = match node.tag() {
+            Some(Tag::HtmlBlock) if node.text().trim_start().starts_with("<!--") => return None,
+            Some(Tag::CodeBlock(_)) => Self::Code(node.text().trim_end().into()),
+            Some(Tag::List(start)) => {
+                let items = node.children.iter().map(|item| spans(&item.children, problems)).collect();
+                Self::List { is_numbered: start.is_some(), items }
+            }
+            Some(Tag::Table(_)) => {
+                problems.push(problem(node.line, "A step cannot hold a table. Use a list."));
+                return None;
+            }
+            _ => Self::Paragraph(spans(&node.children, problems)),
+        };
+        (block != Self::Paragraph(Vec::new())).then_some(block)
+    }
+}
+
+pub(crate) fn spans<'a>(
+    nodes: impl IntoIterator<Item = &'a Node<'a>>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Span> {
+    let mut all = Vec::new();
+    for node in nodes {
+        let mut inner = || spans(&node.children, problems);
+        match &node.event {
+            Event::Text(text) => all.extend(with_quotes(text, node.line)),
+            Event::Code(code) => all.push(Span::Code(code.to_string())),
+            Event::Start(Tag::Strong) => all.push(Span::Strong(inner())),
+            Event::Start(Tag::Emphasis) => all.push(Span::Emphasis(inner())),
+            // It names the figure, which the step looks after.
+            Event::Start(Tag::Image { .. }) | Event::TaskListMarker(_) | Event::Rule => {}
+            Event::Start(Tag::Link { dest_url, .. }) => match (inner(), target(dest_url, node)) {
+                (words, Ok(target)) => all.push(Span::Link { target, words, line: node.line }),
+                (words, Err(cause)) => {
+                    problems.push(problem(node.line, cause));
+                    all.extend(words);
+                }
+            },
+            Event::Start(_) => all.extend(inner().into_iter().chain([Span::Text(" ".into())])),
+            _ => all.push(Span::Text(node.text())),
+        }
+    }
+    all
+}
+
+fn target(address: &str, link: &Node) -> Result<Target, String> {
+    Ok(match address.split_once(':') {
+        _ if address.starts_with('?') => {
+            Target::Try(form_urlencoded::parse(&address.as_bytes()[1..]).into_owned().collect())
+        }
+        _ if address.starts_with("#/") => Target::Address(address.into()),
+        Some(("part", part)) => Target::Part(part.into()),
+        Some(("term", "")) => Target::Term(link.text()),
+        Some(("term", term)) => Target::Term(term.into()),
+        Some(("http" | "https", _)) => Target::Address(address.into()),
+        _ => return Err(format!("The link “{address}” should start with part:, term:, ?, #/ or https://.")),
+    })
+}
+
+fn with_quotes(mut text: &str, line: usize) -> Vec<Span> {
+    let (mut spans, mut plain) = (Vec::new(), String::new());
+    while let Some((before, after)) = text.split_once('{') {
+        plain += before;
+        text = after;
+        let end =
+            after.find(['{', '}']).filter(|&end| after[end..].starts_with('}') && is_name(&after[..end]));
+        let Some(end) = end else {
+            plain.push('{');
+            continue;
+        };
+        let quote = Quote {
+            fact: after[..end].to_lowercase(),
+            line,
+            is_capitalised: after.starts_with(char::is_uppercase),
+        };
+        spans.extend([Span::Text(std::mem::take(&mut plain)), Span::Quote(quote)]);
+        text = &after[end + 1..];
+    }
+    spans.push(Span::Text(plain + text));
+    spans.retain(|span| *span != Span::Text(String::new()));
+    spans
+}

@@ -1,0 +1,160 @@
+//! A prediction or a check, and which of its answers is right.
+
+use exhibits::Shown;
+use pulldown_cmark::{Event, Tag};
+
+use crate::markdown::Node;
+use crate::prose::{self, Block, Span};
+use crate::{Problem, is_name, problem};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// One try, with the figure veiled until then.
+    Predict,
+    /// As many tries as it takes.
+    Check,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub purpose: Purpose,
+    /// Heads the step until it is answered, since the claim may give the answer away.
+    pub teaser: Option<String>,
+    pub line: usize,
+    pub prompt: Vec<Block>,
+    pub answers: Vec<Answer>,
+    /// Shown once the question is settled.
+    pub reveal: Vec<Block>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    /// What progress stores: its words as typed, which outlast a change of order or of a number.
+    pub key: String,
+    pub words: Vec<Span>,
+    /// Shown if it is chosen and wrong.
+    pub feedback: Vec<Span>,
+    pub(crate) line: usize,
+    /// It is right if all of these hold. `None` if it never is.
+    pub(crate) conditions: Option<Vec<Condition>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Condition {
+    pub fact: String,
+    comparison: String,
+    value: String,
+}
+
+impl Condition {
+    fn read(text: &str) -> Option<Self> {
+        let (fact, rest) = text.trim().split_once(' ')?;
+        let (comparison, value) = rest.trim().split_once(' ')?;
+        let is_sound = match comparison {
+            "=" => true,
+            "<" | "<=" | ">" | ">=" => value.trim().parse::<f64>().is_ok(),
+            _ => false,
+        };
+        (is_sound && is_name(fact)).then(|| Self {
+            fact: fact.into(),
+            comparison: comparison.into(),
+            value: value.trim().into(),
+        })
+    }
+
+    fn holds(&self, shown: &Shown) -> Option<bool> {
+        let found = shown.fact(&self.fact)?.value.as_ref()?;
+        let Some((found, wanted)) = found.number.zip(self.value.parse::<f64>().ok()) else {
+            return Some(self.comparison == "=" && found.text == self.value);
+        };
+        let is_equal = (found - wanted).abs() <= 1e-9 * wanted.abs();
+        Some(self.comparison.contains(if is_equal {
+            '='
+        } else if found < wanted {
+            '<'
+        } else {
+            '>'
+        }))
+    }
+}
+
+impl Answer {
+    /// `None` until what it depends on has been simulated or measured.
+    pub fn is_right(&self, shown: &Shown) -> Option<bool> {
+        let Some(conditions) = &self.conditions else { return Some(false) };
+        conditions.iter().try_fold(true, |so_far, condition| Some(condition.holds(shown)? && so_far))
+    }
+
+    fn read(item: &Node, problems: &mut Vec<Problem>) -> Self {
+        // Blank lines between the items wrap each in a paragraph.
+        let parts = item.children.iter().flat_map(|part| match part.tag() {
+            Some(Tag::Paragraph) => &part.children[..],
+            _ => std::slice::from_ref(part),
+        });
+        let (feedback, mut words): (Vec<_>, Vec<_>) =
+            parts.partition(|part| matches!(part.tag(), Some(Tag::List(_))));
+        let mut conditions = words.iter().any(|it| it.event == Event::TaskListMarker(true)).then(Vec::new);
+        words.retain(|it| !matches!(it.event, Event::TaskListMarker(_)));
+        if let Some(Event::Code(code)) = words.first().map(|it| &it.event)
+            && let Some(rule) = code.strip_prefix("if ")
+        {
+            conditions = rule.split(" and ").map(Condition::read).collect();
+            if conditions.is_none() {
+                problems.push(problem(
+                    item.line,
+                    format!("“{code}” should look like “if sectors = 4” or “if gain > 1 and gain <= 2”."),
+                ));
+            }
+            words.remove(0);
+        }
+        let key = words.iter().map(|it| it.text()).collect::<String>().trim().to_owned();
+        if feedback.is_empty() && conditions.is_none() {
+            problems.push(problem(
+                item.line,
+                format!("The wrong answer “{key}” needs feedback, as an indented item under it."),
+            ));
+        }
+        let feedback = prose::spans(feedback, problems);
+        Self { key, words: prose::spans(words, problems), feedback, line: item.line, conditions }
+    }
+}
+
+impl Question {
+    /// `None` until it is known.
+    pub fn right_answer(&self, shown: &Shown) -> Option<&Answer> {
+        self.answers.iter().find(|answer| answer.is_right(shown) == Some(true))
+    }
+
+    /// Those of the stored keys that still name an answer, in the order in which they were chosen.
+    pub fn chosen(&self, keys: &[String]) -> Vec<&Answer> {
+        keys.iter().filter_map(|key| self.answers.iter().find(|answer| answer.key == *key)).collect()
+    }
+
+    pub(crate) fn read(heading: &Node, body: &[Node], problems: &mut Vec<Problem>) -> Option<Self> {
+        let (line, heading) = (heading.line, heading.text());
+        let (word, teaser) = heading.split_once(':').unwrap_or((&heading, ""));
+        let teaser = Some(teaser.trim().to_owned()).filter(|teaser| !teaser.is_empty());
+        let purpose = match &word.trim().to_lowercase()[..] {
+            "predict" => Purpose::Predict,
+            "check" => Purpose::Check,
+            _ => {
+                problems
+                    .push(problem(line, "A heading inside a step should be “### Predict” or “### Check”."));
+                return None;
+            }
+        };
+        let list = body.iter().position(|node| matches!(node.tag(), Some(Tag::List(_))));
+        let Some(list) = list.filter(|&list| body[list].children.len() > 1) else {
+            problems.push(problem(line, "A question needs a list of at least two answers."));
+            return None;
+        };
+        let answers = Vec::from_iter(body[list].children.iter().map(|item| Answer::read(item, problems)));
+        let mut keys = std::collections::BTreeSet::new();
+        for answer in answers.iter().filter(|answer| !keys.insert(&answer.key)) {
+            problems.push(problem(answer.line, format!("Two answers say “{}”.", answer.key)));
+        }
+        let [prompt, reveal] = [&body[..list], &body[list + 1..]]
+            .map(|nodes| nodes.iter().filter_map(|node| Block::read(node, problems)).collect());
+        Some(Self { purpose, teaser, line, prompt, answers, reveal })
+    }
+}

@@ -1,0 +1,71 @@
+//! The numbers and words that a figure has worked out, for its table and for lessons to quote.
+
+use matmul::Label;
+use matmul::units::{grouped, rounded};
+
+use crate::sheet::Sheet;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    /// Lessons rely on these.
+    pub name: String,
+    pub meaning: String,
+    /// `None` for a name or a setting.
+    pub label: Option<Label>,
+    /// `None` until it has been measured.
+    pub value: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value {
+    pub number: Option<f64>,
+    /// With its unit.
+    pub text: String,
+}
+
+pub fn whole(number: f64) -> String {
+    grouped(number.round() as u64)
+}
+
+pub fn percent(percent: f64) -> String {
+    format!("{}%", if (0.001..1.0).contains(&percent) { rounded(percent) } else { whole(percent) })
+}
+
+pub fn gflops(rate: f64) -> String {
+    format!("{} GFLOP/s", rounded(rate))
+}
+
+/// Each gives the text back, to be drawn, so that picture and prose cannot differ.
+impl Sheet<'_> {
+    pub fn count(&mut self, name: &str, meaning: &str, count: usize) -> String {
+        self.amount(name, meaning, count as f64, whole)
+    }
+
+    pub fn amount(
+        &mut self,
+        name: &str,
+        meaning: &str,
+        number: impl Into<Option<f64>>,
+        text: impl Fn(f64) -> String,
+    ) -> String {
+        let value = number.into().map(|number| Value { number: Some(number), text: text(number) });
+        self.note(name, meaning, self.label, value)
+    }
+
+    /// A finding in words, such as who won.
+    pub fn verdict(&mut self, name: &str, meaning: &str, words: Option<String>) -> String {
+        self.note(name, meaning, self.label, words.map(|text| Value { number: None, text }))
+    }
+
+    /// Something that was chosen rather than found.
+    pub fn given(&mut self, name: &str, meaning: &str, text: impl ToString) -> String {
+        let text = text.to_string();
+        self.note(name, meaning, None, Some(Value { number: text.replace(',', "").parse().ok(), text }))
+    }
+
+    fn note(&mut self, name: &str, meaning: &str, label: Option<Label>, value: Option<Value>) -> String {
+        let text = value.as_ref().map_or("?".into(), |value| value.text.clone());
+        self.shown.facts.push(Fact { name: name.into(), meaning: meaning.into(), label, value });
+        text
+    }
+}

@@ -1,0 +1,67 @@
+use machine::devices::Device;
+use machine::occupancy::SCHEDULERS;
+
+use super::prelude::*;
+use crate::knobs::Control;
+
+const HOMES: Control = Choice(&[("", "Choose…"), ("cpu", "CPU"), ("gpu", "GPU lanes"), ("block", "A fixed circuit")]);
+
+pub const EXHIBIT: Exhibit = Exhibit {
+    id: "jobs",
+    claim: "Which chip would you give each job to?",
+    knobs: &[
+        knob("server", "A web server", "", HOMES),
+        knob("training", "Training a network", "", HOMES),
+        knob("database", "A shop's database", "", HOMES),
+        knob("video", "Encoding video", "", HOMES),
+        knob("rendering", "Rendering a game", "", HOMES),
+        knob("compiler", "A compiler", "", HOMES),
+    ],
+    draw,
+};
+
+/// Round guesses at how many tasks are ready at once, and how many like pieces each one has.
+const JOBS: [(usize, usize, &str); 6] = [
+    (200, 1, "Each request takes its own path, and someone is waiting for it."),
+    (10_000, 4096, "It is nearly all large matrix products."),
+    (100, 1, "Orders chase pointers and wait for locks. Scanning whole tables would suit a GPU."),
+    (30, 16, "Each block leans on the last, and the recipe never changes, so chips carry a circuit for it."),
+    (1000, 2000, "Millions of pixels run the same few programs."),
+    (50, 1, "It branches at every word, and each file differs."),
+];
+
+fn draw(s: &mut Sheet) -> Option<()> {
+    let device = Device::find("h100").ok()?;
+    s.label(Label::Modelled);
+    let (mut y, mut right, mut sorted) = (0.0, 0, 0);
+    for (knob, (tasks, alike, reason)) in EXHIBIT.knobs.iter().zip(JOBS) {
+        let warps = (tasks * alike.div_ceil(WARP)).min((device.units * SCHEDULERS) as usize);
+        let busy = (warps * alike.min(WARP)) as f64 / f64::from(device.fp32_lanes);
+        let home = if knob.name == "video" { "block" } else if busy > 0.5 { "gpu" } else { "cpu" };
+        let text = s.amount(&format!("{}-busy", knob.name), &format!("{}: lanes kept busy", knob.label), 100.0 * busy, percent);
+        let (chosen, whole) = (s.choice(knob.name), s.whole(y));
+        let (name, control, verdict) = match s.is_narrow() {
+            true => (rect(1.0, y + 4.0, whole.width - 134.0, 32.0), rect(whole.right() - 130.0, y + 4.0, 130.0, 32.0), below(whole, y + 42.0)),
+            false => (rect(1.0, y + 14.0, 150.0, 32.0), rect(156.0, y + 14.0, 134.0, 32.0), rect(308.0, y + 7.0, whole.right() - 308.0, 0.0)),
+        };
+        s.line(&[(whole.x, y), (whole.right(), y)], 1.0, Rule);
+        s.text(HEAD.fitting(knob.label, name.width), (name.x, name.centre().1), knob.label);
+        s.inset(control, knob.name);
+        y = control.bottom() + if s.is_narrow() { 6.0 } else { 24.0 };
+        if !chosen.is_empty() {
+            let (mark, colour) = if chosen == home { ("Yes", C) } else { ("No", Alarm) };
+            (right, sorted) = (right + usize::from(chosen == home), sorted + 1);
+            s.text(HEAD.sized(13.0).ink(colour), (verdict.x, verdict.y + 8.0), mark);
+            let track = rect(verdict.x + 34.0, verdict.y + 3.0, verdict.width - 170.0, 10.0);
+            s.fill(track, 3.0, Well);
+            s.fill(Rect { width: (track.width * busy).max(2.0), ..track }, 3.0, Gpu);
+            s.text(NOTE.right(), (verdict.right(), verdict.y + 8.0), format!("{text} of lanes busy"));
+            y = y.max(s.wrap(NOTE, below(verdict, verdict.y + 20.0), reason) + 8.0);
+        }
+    }
+    s.reserve(y);
+    s.count("right", "Jobs sorted rightly", right);
+    s.say(if sorted == 0 { "Choose a home for each job.".into() } else { format!("{right} of {} are in the right place.", JOBS.len()) });
+    s.footnote("The bars are for an H100, from round guesses at how many like pieces of work each job has ready at once.");
+    Some(())
+}

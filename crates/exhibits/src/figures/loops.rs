@@ -1,0 +1,95 @@
+use matmul::{CpuKernel, Kernel};
+use replay::{CoreRecording, CoreReplay, Shade};
+
+use super::prelude::*;
+use crate::Test;
+use crate::subject::Subject;
+use crate::knobs::Control;
+use crate::parts::is_clearly_more;
+
+const KERNELS: Control =
+    Choice(&[("cpu-naive", "Textbook loop"), ("cpu-reordered", "Reordered loops"), ("cpu-blocked", "Cache blocks"), ("cpu-simd", "SIMD")]);
+
+pub const EXHIBIT: Exhibit = Exhibit {
+    id: "loops",
+    claim: "The same arithmetic on one core, in two orders",
+    knobs: &[knob("left", "First", "cpu-naive", KERNELS), knob("right", "Second", "cpu-reordered", KERNELS)],
+    draw,
+};
+
+const ROWS: usize = 8;
+const SIDE: usize = 32;
+
+fn draw(s: &mut Sheet) -> Option<()> {
+    let kernel = |name| CpuKernel::ALL.into_iter().find(|&it| Kernel::Cpu(it).id() == s.choice(name));
+    let kernels = [kernel("left")?, kernel("right")?];
+    let replays = kernels.map(|kernel| s.core(Trial::Core { kernel, shape: shape(ROWS, SIDE, SIDE) }));
+    let replays = [replays[0]?, replays[1]?];
+    // It starts slowly enough to follow single steps, and gathers pace.
+    let instructions = (s.clock(64, 22.0) / 64.0).powf(3.5) * (ROWS * SIDE * SIDE) as f64;
+    let speeds = kernels.map(|it| s.reading(Subject::Cpu, Test::Product(Kernel::Cpu(it))).map(|it| it.gflops));
+    let fastest = speeds.into_iter().flatten().fold(1e-9, f64::max);
+
+    let mut totals = [0.0; 2];
+    let bottom = s.split(0.0, 0.5, |s, side, panel| {
+        let (kernel, replay, id) = (kernels[side], replays[side], ["left", "right"][side]);
+        let (name, lanes) = (Kernel::Cpu(kernel).name(), if kernel == CpuKernel::Simd { CoreReplay::SIMD_LANES } else { 1 });
+        let top = s.heading(panel, Text, name);
+        let (Some(scene), Some(last)) = (replay.scene(replay.step_after(instructions as usize * lanes)), replay.scene(replay.steps() - 1)) else {
+            return top;
+        };
+        let size = (panel.width - 36.0) / 2.0;
+        let area_b = rect(panel.right() - size, top, size, size);
+        let area_c = Rect { y: area_b.bottom() + 10.0, height: size / 4.0, ..area_b };
+        let area_a = Rect { x: panel.x + 17.0, ..area_c };
+        for (matrix, area) in Matrix::ALL.into_iter().zip([area_a, area_b, area_c]) {
+            s.name_matrix(matrix, area);
+            let colour = Colour::of(Some(matrix));
+            s.grid(area, SIDE, scene.shades[matrix as usize].iter().map(|shade| match shade {
+                Shade::Current => Text.into(),
+                Shade::Held | Shade::Written => colour.at(0.7),
+                _ => colour.at(0.12),
+            }));
+        }
+        s.part("misses");
+        let corner = rect(panel.x, top, size + 6.0, 0.0);
+        let misses = format!("{} miss{}", grouped(scene.misses as u64), if scene.misses == 1 { "" } else { "es" });
+        let y = s.headline(corner, Text, &misses, &format!("in {}", count(scene.work, "multiply-add")), 2);
+        s.part("lanes");
+        s.lanes(rect(panel.x, y + 4.0, size.min(110.0), 20.0), CoreReplay::SIMD_LANES, LaneMask::first(lanes), Cpu, |_| "×".into());
+        s.text(NOTE, (panel.x, y + 35.0), format!("{lanes} of 4 lanes used"));
+
+        s.part("order");
+        let order = ["for row: for column: for k", "for row: for k: for column", "for block: for row: for k: for column", "for patch: for k: 4 columns at once"];
+        let y = s.listing(below(panel, area_c.bottom() + 14.0), &[order[kernel as usize]], None, Cpu);
+        s.label(Label::Modelled);
+        totals[side] = last.misses as f64;
+        s.count(&format!("{id}-misses"), &format!("{name}: misses"), last.misses);
+        s.count(&format!("{id}-instructions"), &format!("{name}: multiplying instructions"), last.work / lanes);
+        s.label(Label::Measured);
+        s.part("times");
+        let text = s.amount(&format!("{id}-speed"), &format!("{name}: speed"), speeds[side], gflops);
+        let name = format!("Your CPU, N = {}", Subject::Cpu.size());
+        s.bar(below(panel, y + 10.0), Bar { name, colour: Cpu, share: speeds[side].map(|it| it / fastest), text })
+    });
+    s.legend(s.whole(bottom), &[(Text, Some(1.0), "in use now"), (B, Some(0.7), "in the cache"), (C, Some(0.7), "finished")]);
+    let gain = speeds[0].zip(speeds[1]).map(|(left, right)| right / left);
+    s.amount("gain", "Second speed over first", gain, times);
+    s.verdict("change", "In words", gain.map(|gain| match (is_clearly_more(gain), is_clearly_more(1.0 / gain)) {
+        (true, _) => format!("{} as fast", times(gain)),
+        (_, true) => format!("{} slower", times(1.0 / gain)),
+        _ => "about as fast".into(),
+    }));
+    s.label(Label::Modelled);
+    s.amount("fewer-misses", "First misses over second", totals[0] / totals[1], times);
+    s.count("work", "Multiply-adds", ROWS * SIDE * SIDE);
+    s.say(match instructions < (ROWS * SIDE * SIDE) as f64 {
+        true => format!("Each has had time for {}.", count(instructions as usize, "multiplying instruction")),
+        false => format!("Both are finished, after {} misses and {}.", whole(totals[0]), whole(totals[1])),
+    });
+    s.footnote(&format!(
+        "The code that is timed, watched on small matrices. The cache ({} lines of 16 numbers) and the blocks are shrunk to suit.",
+        CoreRecording::CACHE_LINES
+    ));
+    Some(())
+}

@@ -1,0 +1,79 @@
+use matmul::{GpuKernel, Kernel};
+
+use super::prelude::*;
+use crate::knobs::Control;
+
+const KERNELS: Control =
+    Choice(&[("gpu-coalesced", "Coalesced"), ("gpu-tiled", "Shared tiles"), ("gpu-strip", "1-D register tile"), ("gpu-register", "2-D register tile")]);
+
+pub const EXHIBIT: Exhibit = Exhibit {
+    id: "reuse",
+    claim: "What one workgroup reads, to do its multiply-adds",
+    knobs: &[knob("left", "First", "gpu-coalesced", KERNELS), knob("right", "Second", "gpu-tiled", KERNELS)],
+    draw,
+};
+
+const SIDE: usize = 64;
+const DEPTH: usize = 32;
+
+fn draw(s: &mut Sheet) -> Option<()> {
+    let kernel = |name| GpuKernel::ALL.into_iter().find(|&it| Kernel::Gpu(it).id() == s.choice(name));
+    let kernels = [kernel("left")?, kernel("right")?];
+    let traces = kernels.map(|kernel| s.trace(Trial::product(kernel, shape(SIDE, DEPTH, SIDE), 1)));
+    let (traces, share) = ([traces[0]?, traces[1]?], s.clock(32, 12.0) / 32.0);
+    s.label(Label::Counted);
+    let mut totals = [[0.0; 2]; 2];
+    let bottom = s.split(0.0, 0.5, |s, side, panel| {
+        let (trace, id, name) = (traces[side], ["left", "right"][side], Kernel::Gpu(kernels[side]).name());
+        let loads = Vec::from_iter(trace.accesses().map(|it| it.1).filter(|it| !it.is_store));
+        let so_far = &loads[..(share * loads.len() as f64) as usize];
+        let top = s.heading(panel, Text, name);
+        let pitch = ((panel.width - 38.0) / (SIDE + DEPTH) as f64).min(3.0);
+        let [long, short] = [SIDE, DEPTH].map(|cells| pitch * cells as f64);
+        let area_a = rect(panel.x + 17.0, top + short + 8.0, short, long);
+        let area_c = rect(area_a.right() + 20.0, area_a.y, long, long);
+        let area_b = Rect { y: top, height: short, ..area_c };
+        for (matrix, variable, area, columns) in [(Matrix::A, "a", area_a, DEPTH), (Matrix::B, "b", area_b, SIDE)] {
+            let (mut reads, colour) = ([0_usize; SIDE * DEPTH], Colour::of(Some(matrix)));
+            so_far.iter().filter(|it| it.variable == variable).flat_map(|it| &it.words).for_each(|&word| reads[word as usize] += 1);
+            s.name_matrix(matrix, area);
+            let shade = |reads: usize| if reads == 0 { 0.07 } else { 0.3 + 0.14 * f64::from(reads.ilog2()) };
+            s.grid(area, columns, reads.map(|reads| colour.at(shade(reads))));
+            let first = trace.accesses_to(variable).flat_map(|it| &it.1.words).filter(|&&word| word == 0).count();
+            s.count(&format!("{id}-{variable}-reads"), &format!("{name}: reads of each number of {matrix}"), first);
+            if reads[0] > 0 {
+                let (x, y) = if matrix == Matrix::A { (area.centre().0, area.bottom() - 14.0) } else { (area.right() - 36.0, area.centre().1) };
+                s.fill(rect(x - 31.0, y - 10.0, 62.0, 20.0), 5.0, Card);
+                s.text(HEAD.sized(12.5).ink(colour).centre(), (x, y), format!("read {}×", reads[0]));
+            }
+        }
+        s.name_matrix(Matrix::C, area_c);
+        s.fill(area_c, 0.0, C.at(0.08));
+        let block = kernels[side].shader().block;
+        s.part("c block");
+        s.fill(rect(area_c.x, area_c.y, pitch * block.cols as f64, pitch * block.rows as f64), 0.0, Gpu.at(0.25));
+        s.part("c lane");
+        let own = Vec::from_iter(trace.accesses_to("c").filter(|it| it.0.warp.warp == 0).map(|it| it.1.words[0]));
+        own.iter().for_each(|&cell| s.fill(area_c.cell(cell as usize, SIDE, SIDE).grown(1.0), 0.0, Gpu));
+        s.count(&format!("{id}-cells"), &format!("{name}: cells for each lane"), own.len());
+
+        let mut y = area_c.bottom() + 10.0;
+        for (index, (part, tier, colour)) in [("device", "device memory", B), ("shared", "workgroup memory", C)].into_iter().enumerate() {
+            let is_from = |variable: &str| variable.starts_with("tile") == (index == 1);
+            let words: usize = loads.iter().filter(|it| is_from(&it.variable)).map(|it| it.words.len()).sum();
+            totals[side][index] = words as f64 / (block.cells() * DEPTH) as f64;
+            let text = s.amount(&format!("{id}-{part}"), &format!("{name}: reads of {tier} for each multiply-add"), totals[side][index], |it| format!("{}", (it * 1e3).round() / 1e3));
+            s.part(part);
+            let share = Some(totals[side][index] / 2.0);
+            y = s.bar(below(panel, y), Bar { name: format!("Reads of {tier}, per multiply-add"), colour, share, text });
+        }
+        y - 8.0
+    });
+    s.legend(s.whole(bottom + 10.0), &[(Gpu, Some(0.25), "the workgroup's cells"), (Gpu, Some(1.0), "one lane's cells"), (B, Some(0.8), "darker: read more often")]);
+    let saving = s.amount("device-saving", "Reads of device memory, first over second", totals[0][0] / totals[1][0], times);
+    if totals[1][1] > 0.0 {
+        s.amount("shared-saving", "Reads of workgroup memory, first over second", totals[0][1] / totals[1][1], times);
+    }
+    s.say(format!("For each multiply-add, the first kernel asks device memory for {saving} as many numbers as the second."));
+    Some(())
+}

@@ -1,0 +1,133 @@
+//! A figure's settings. Controls, links and lessons all change them through [`Knobs::set`].
+
+use machine::devices::{Device, Kind};
+use matmul::units::grouped;
+
+use crate::Exhibit;
+
+#[derive(Debug)]
+pub struct Knob {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub default: &'static str,
+    pub control: Control,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Control {
+    /// Every whole number from one to the other.
+    Range(usize, usize),
+    Stops(&'static [usize]),
+    /// As (the setting's text, what to show).
+    Choice(&'static [(&'static str, &'static str)]),
+    Cpus,
+    /// Those whose insides the catalogue knows.
+    Gpus,
+    /// This many numbers from −9 to 9, typed into the picture.
+    Digits(usize),
+}
+
+pub const fn knob(name: &'static str, label: &'static str, default: &'static str, control: Control) -> Knob {
+    Knob { name, label, default, control }
+}
+
+pub const SWITCH: Control = Control::Choice(&[("on", "On"), ("off", "Off")]);
+pub const CPU: Knob = knob("processor", "CPU", "r9_9950x", Control::Cpus);
+pub const GPU: Knob = knob("device", "GPU", "h100", Control::Gpus);
+
+impl Knob {
+    /// As (the setting's text, what to show). Digits have none.
+    pub fn options(&self) -> Vec<(String, String)> {
+        let number = |number: usize| (number.to_string(), grouped(number as u64));
+        let devices = |is_offered: fn(&&Device) -> bool| {
+            Device::all().iter().filter(is_offered).map(|it| (it.id.clone(), it.short_name())).collect()
+        };
+        match self.control {
+            Control::Range(least, most) => (least..=most).map(number).collect(),
+            Control::Stops(stops) => stops.iter().copied().map(number).collect(),
+            Control::Choice(choices) => choices.iter().map(|&(id, name)| (id.into(), name.into())).collect(),
+            Control::Cpus => devices(|device| device.kind == Kind::Cpu),
+            Control::Gpus => devices(|device| device.architecture().is_some()),
+            Control::Digits(_) => Vec::new(),
+        }
+    }
+
+    fn read(&self, text: &str) -> Result<String, String> {
+        let text = text.trim().replace('−', "-");
+        if let Control::Digits(count) = self.control {
+            let digit = |word: &str| word.trim().parse().ok().filter(|digit: &i32| (-9..=9).contains(digit));
+            let digits: Option<Vec<_>> = text.split(',').map(|word| Some(digit(word)?.to_string())).collect();
+            let digits = digits.filter(|digits| digits.len() == count).map(|digits| digits.join(","));
+            return digits
+                .ok_or(format!("It should be {count} whole numbers from −9 to 9, with commas between."));
+        }
+        let known: Vec<String> = self.options().into_iter().map(|(id, _)| id).collect();
+        known.iter().find(|id| id.eq_ignore_ascii_case(&text)).cloned().ok_or_else(|| match self.control {
+            Control::Range(least, most) => format!("It can be a whole number from {least} to {most}."),
+            _ => format!("It can be {}.", known.join(", ")),
+        })
+    }
+}
+
+/// A figure, and a value for each of its knobs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Knobs {
+    pub exhibit: &'static Exhibit,
+    values: Vec<String>,
+    /// The knobs that get a control. `None` for all of them.
+    offered: Option<String>,
+}
+
+impl Knobs {
+    const CONTROLS: &str = "controls";
+
+    pub fn new(exhibit: &'static Exhibit) -> Self {
+        Self {
+            exhibit,
+            values: exhibit.knobs.iter().map(|knob| knob.default.into()).collect(),
+            offered: None,
+        }
+    }
+
+    fn index(&self, name: &str) -> Option<usize> {
+        self.exhibit.knobs.iter().position(|knob| knob.name == name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        name == Self::CONTROLS || self.index(name).is_some()
+    }
+
+    /// Changes nothing if the value is bad.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let unknown = |name: &str| {
+            let names = Vec::from_iter(self.exhibit.knobs.iter().map(|knob| knob.name)).join(", ");
+            format!("The figure “{}” has no setting “{name}”. It has {names}.", self.exhibit.id)
+        };
+        if name == Self::CONTROLS {
+            if let Some(name) = value.split(',').find(|&name| name != "none" && self.index(name).is_none()) {
+                return Err(unknown(name));
+            }
+            self.offered = Some(value.into());
+        } else {
+            let index = self.index(name).ok_or_else(|| unknown(name))?;
+            self.values[index] = self.exhibit.knobs[index].read(value)?;
+        }
+        Ok(())
+    }
+
+    pub fn text(&self, name: &str) -> &str {
+        self.index(name).map_or("", |index| &self.values[index])
+    }
+
+    pub fn is_offered(&self, knob: &Knob) -> bool {
+        self.offered.as_ref().is_none_or(|names| names.split(',').any(|name| name == knob.name))
+    }
+
+    /// Whatever does not have its default.
+    pub fn changed(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let changed =
+            self.exhibit.knobs.iter().zip(&self.values).filter(|(knob, value)| knob.default != *value);
+        let offered = self.offered.clone().map(|names| (Self::CONTROLS, names));
+        changed.map(|(knob, value)| (knob.name, value.clone())).chain(offered)
+    }
+}

@@ -1,0 +1,169 @@
+//! The small simulations that the course's figures are drawn from. The simulator's worker runs a
+//! [`Trial`], and the page gets its [`Finding`].
+
+mod trace;
+
+use std::collections::BTreeMap;
+
+use machine::devices::Device;
+use machine::model::copy_ms;
+use matmul::{CpuKernel, GpuKernel, Problem, Shader, Shape};
+use replay::{CoreRecording, Error};
+use serde::{Deserialize, Serialize};
+use simt::{Buffer, Launch, Simulation};
+use workloads::{Inputs, WORKGROUP_SIZE, Workload};
+
+use trace::Tracer;
+pub use trace::{Access, Beat, Deed, Trace};
+
+pub const WARP: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Trial {
+    Add {
+        count: usize,
+    },
+    Rectify {
+        negatives: usize,
+    },
+    /// One workgroup, on numbers that are odd and even in runs of this length.
+    Branch {
+        run: usize,
+    },
+    /// One workgroup of the sparse product.
+    Sparse {
+        workgroup: u64,
+    },
+    Stride(u32),
+    Banks {
+        width: u32,
+        reads_column: bool,
+    },
+    /// Only the first `traced` workgroups leave beats. Each barrier of the text can be left out.
+    Product {
+        kernel: GpuKernel,
+        shape: Shape,
+        traced: u64,
+        barriers: [bool; 2],
+    },
+    Core {
+        kernel: CpuKernel,
+        shape: Shape,
+    },
+    /// The model's time for the whole of it, on the usual device.
+    Estimate(Workload),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Finding {
+    Trace(Trace),
+    Core(CoreRecording),
+    Estimate { ms: f64, copy_in_ms: f64, copy_out_ms: f64 },
+}
+
+macro_rules! wgsl {
+    ($name:literal) => {
+        include_str!(concat!("../../../shaders/lessons/", $name, ".wgsl"))
+    };
+}
+
+impl Trial {
+    pub fn product(kernel: GpuKernel, shape: Shape, traced: u64) -> Self {
+        Self::Product { kernel, shape, traced, barriers: [true; 2] }
+    }
+
+    pub fn run(self) -> Result<Finding, Error> {
+        let digits = |count: usize, seed: usize| (0..count).map(move |i| (1 + (i * i + seed * i) % 9) as u32);
+        Ok(Finding::Trace(match self {
+            Self::Add { count } => {
+                let lists = [4, 7].map(|seed| digits(count, seed).collect());
+                trace_lists(Workload::Add.source(), lists, count, 0)?
+            }
+            Self::Rectify { negatives } => {
+                // 13 shares no factor with 32, so this scatters the negative ones.
+                let sign = |(lane, digit): (usize, u32)| {
+                    if (lane * 13 + 19) % WARP < negatives { digit.wrapping_neg() } else { digit }
+                };
+                trace_lists(
+                    wgsl!("rectify"),
+                    [digits(WARP, 4).enumerate().map(sign).collect(), vec![0]],
+                    WARP,
+                    0,
+                )?
+            }
+            Self::Branch { run } => {
+                let numbers =
+                    (0..WORKGROUP_SIZE).map(|lane| (2 * lane + 1 + lane / run % 2) as u32).collect();
+                trace_lists(Workload::Diverging.source(), [numbers, vec![0]], WORKGROUP_SIZE, 0)?
+            }
+            Self::Sparse { workgroup } => {
+                let Inputs(lists) = Inputs::of(Workload::Sparse);
+                trace_lists(
+                    Workload::Sparse.source(),
+                    lists,
+                    (workgroup as usize + 1) * WORKGROUP_SIZE,
+                    workgroup,
+                )?
+            }
+            Self::Stride(stride) => {
+                trace_lists(wgsl!("stride"), [vec![0; WARP * stride as usize + 1], vec![stride]], WARP, 0)?
+            }
+            Self::Banks { width, reads_column } => {
+                trace_lists(wgsl!("banks"), [vec![0], vec![width, reads_column.into()]], WARP, 0)?
+            }
+            Self::Product { kernel, shape, traced, barriers } => {
+                trace_product(kernel, shape, traced, barriers)?
+            }
+            Self::Core { kernel, shape } => return replay::record_core(kernel, shape).map(Finding::Core),
+            Self::Estimate(workload) => return estimate(workload),
+        }))
+    }
+}
+
+fn buffers(lists: &[Vec<u32>; 2], outputs: usize) -> BTreeMap<u32, Buffer> {
+    let inputs = lists.iter().map(|list| Buffer::from_bytes(bytemuck::cast_slice(list)));
+    (0..).zip(inputs.chain([Buffer::zeros(4 * outputs as u32)])).collect()
+}
+
+fn estimate(workload: Workload) -> Result<Finding, Error> {
+    let (Inputs(lists), outputs, device) = (Inputs::of(workload), workload.outputs(), Device::usual());
+    let request = profiler::Request::new(workload.source(), [outputs.div_ceil(WORKGROUP_SIZE) as u32, 1, 1]);
+    let pass = profiler::estimate(&request, buffers(&lists, outputs), device)?.ok_or(Error::Endless)?;
+    let copy = |numbers: usize| copy_ms(device, 4 * numbers as u64);
+    Ok(Finding::Estimate {
+        ms: pass.ms * workload.passes() as f64,
+        copy_in_ms: lists.iter().map(|list| copy(list.len())).sum(),
+        copy_out_ms: copy(outputs),
+    })
+}
+
+/// Runs the workgroups from `first` on, for one lane each of `outputs`.
+fn trace_lists(source: &str, lists: [Vec<u32>; 2], outputs: usize, first: u64) -> Result<Trace, Error> {
+    let program = simt::compile(source, &[])?;
+    let mut tracer = Tracer::new(program.info(), u64::MAX, true);
+    let launch = Launch::new([outputs.div_ceil(program.info().invocations()) as u32, 1, 1]);
+    let mut simulation = Simulation::new(&program, launch, buffers(&lists, outputs))?;
+    if !(first..launch.workgroup_count()).all(|workgroup| simulation.run_workgroup(workgroup, &mut tracer)) {
+        return Err(Error::Endless);
+    }
+    Ok(tracer.finish(source, simulation.into_buffers()[&2].words().collect()))
+}
+
+/// The inputs of every [`Trial::Product`].
+pub fn problem(shape: Shape) -> Problem {
+    Problem::readable(shape, 1)
+}
+
+fn trace_product(kernel: GpuKernel, shape: Shape, traced: u64, barriers: [bool; 2]) -> Result<Trace, Error> {
+    let mut kept = barriers.into_iter();
+    let lines = kernel.shader().source.split_inclusive('\n').map(|line| {
+        let is_dropped = line.contains("workgroupBarrier") && kept.next() == Some(false);
+        if is_dropped { line.replace("workgroupBarrier", "// workgroupBarrier") } else { line.into() }
+    });
+    let source = &lines.collect::<String>();
+    let program = simt::compile(source, &[])?;
+    let mut tracer = Tracer::new(program.info(), traced, false);
+    let c =
+        replay::multiply(Shader { source, ..kernel.shader() }, problem(shape).operands(), WARP, &mut tracer)?;
+    Ok(tracer.finish(source, c.into_iter().map(f32::to_bits).collect()))
+}

@@ -1,0 +1,123 @@
+//! Shows any of the course's figures. What is in them is up to the `exhibits` crate.
+
+mod display;
+mod gathering;
+mod knobs;
+mod picture;
+
+use exhibits::{Fact, Knobs, Shown};
+use leptos::prelude::*;
+
+pub use display::Display;
+pub use gathering::Gathering;
+
+use crate::app::App;
+use crate::figures::{ChoreButton, Tag};
+use crate::platform::bench::bench;
+use crate::route::Route;
+use crate::stage::transport::PlayButtons;
+use knobs::KnobControls;
+use picture::Picture;
+
+const SCRUB_STOPS: f64 = 200.0;
+
+#[component]
+pub fn ExhibitCard(
+    display: Display,
+    /// In a lesson: the settings that its words are about.
+    #[prop(optional)]
+    described: Option<Knobs>,
+) -> impl IntoView {
+    let (app, Display { knobs, shown, is_veiled, .. }) = (App::get(), display);
+    let exhibit = knobs.read_untracked().exhibit;
+    let labels = Memo::new(move |_| shown.read().labels.clone());
+    let text = move |part: fn(&Shown) -> &String| Memo::new(move |_| part(&shown.read()).clone());
+    let has = move |test: fn(&Shown) -> bool| Memo::new(move |_| shown.with(test));
+    let (moves, measures) = (has(|it| it.animation.is_some()), has(|it| !it.tests.is_empty()));
+    let has_table = RwSignal::new(false);
+    let in_lesson = described.map(|described| {
+        let own = described.clone();
+        view! {
+            <button type="button" class="link" hidden=move || *knobs.read() == own on:click=move |_| display.restart_with(described.clone())>"Reset"</button>
+            <a class="link" hidden=is_veiled href=move || app.link_to(&Route::Exhibit(knobs.get()))>"Open alone"</a>
+        }
+    });
+    let failure = move || app.gathering.failure.get().or(app.gathering.measuring.failure.get());
+    view! {
+        <section class="card exhibit" id="exhibit" data-figure=exhibit.id aria-busy=move || (!shown.read().is_complete).to_string()>
+            <header>
+                <h2>{move || if is_veiled.get() { "Make your prediction first" } else { exhibit.claim }}</h2>
+                {move || labels.get().into_iter().map(|label| view! { <Tag label /> }).collect_view()}
+                <div class="actions end">
+                    {in_lesson}
+                    <button type="button" class="link" hidden=is_veiled aria-expanded=move || has_table.get().to_string() on:click=move |_| has_table.set(!has_table.get())>"Table"</button>
+                </div>
+            </header>
+            <Picture display />
+            <p class="sentence" aria-live=move || if display.is_playing() { "off" } else { "polite" }>{text(|it| &it.sentence)}</p>
+            <div class="dashboard">
+                <Show when=move || moves.get()><Clock display /></Show>
+                <Show when=move || measures.get() && !is_veiled.get()><MeasureButton shown id="measure" /></Show>
+            </div>
+            <KnobControls display />
+            <p class="caveat" role="alert">{failure}</p>
+            <p class="caveat">{move || shown.read().doubt.map(|doubt| format!("Take these times as rough: {doubt}."))}</p>
+            <p class="footnote">{text(|it| &it.footnote)}</p>
+            <Show when=move || has_table.get() && !is_veiled.get()><FactTable shown /></Show>
+        </section>
+    }
+}
+
+#[component]
+fn Clock(display: Display) -> impl IntoView {
+    let scrub = move |event| {
+        event_target_value(&event)
+            .parse()
+            .into_iter()
+            .for_each(|stop: f64| display.scrub_to(stop / SCRUB_STOPS))
+    };
+    let stop = Memo::new(move |_| (display.position.get() * SCRUB_STOPS).round().to_string());
+    view! {
+        <fieldset class="transport" disabled=move || display.is_veiled.get() || bench().is_timing.get()>
+            <PlayButtons is_playing=move || display.is_playing() toggle=move || display.toggle() step=move |is_forward| display.step(is_forward) />
+            <input type="range" aria-label="Time" max=SCRUB_STOPS prop:value=move || if display.is_veiled.get() { "0".into() } else { stop.get() } on:input=scrub />
+        </fieldset>
+    }
+}
+
+/// Measures all that a figure has a place for.
+#[component]
+pub fn MeasureButton(shown: Memo<Shown>, id: &'static str) -> impl IntoView {
+    let gathering = App::get().gathering;
+    let is_done = Memo::new(move |_| gathering.has_measured(&shown.read().tests));
+    let text =
+        Signal::derive(move || if is_done.get() { "Measure again" } else { "Measure on this computer" });
+    view! {
+        <div class="measure" class:due=move || !is_done.get()>
+            <ChoreButton chore=gathering.measuring id text start=move || gathering.measure(shown.with(|it| it.tests.clone())) />
+        </div>
+    }
+}
+
+#[component]
+fn FactTable(shown: Memo<Shown>) -> impl IntoView {
+    let facts = Memo::new(move |_| shown.read().facts.clone());
+    let row = |Fact { name, meaning, label, value }| {
+        view! {
+            <tr data-fact=name.clone()>
+                <th scope="row">{meaning}</th>
+                <td>{value.map_or("not measured".into(), |value| value.text)}</td>
+                <td>{label.map(|label| view! { <Tag label /> })}</td>
+                <td><code>{format!("{{{name}}}")}</code></td>
+            </tr>
+        }
+    };
+    view! {
+        <div class="numbers scroller" tabindex="0" role="group" aria-label="The figure's numbers">
+            <table>
+                <thead><tr><th>"What"</th><th>"Value"</th><th>"Source"</th><th>"Name in a lesson"</th></tr></thead>
+                <tbody>{move || facts.get().into_iter().map(row).collect_view()}</tbody>
+            </table>
+        </div>
+    }
+}

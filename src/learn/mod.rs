@@ -1,0 +1,119 @@
+//! The guided course.
+
+mod contents;
+mod glossary;
+mod lesson;
+mod library;
+mod navigation;
+mod prose;
+mod question;
+mod record;
+mod word;
+
+use std::cell::Cell;
+
+use leptos::prelude::*;
+
+use crate::app::App;
+use crate::route::Route;
+use contents::Contents;
+use lesson::Lesson;
+use library::{Library, Volume};
+use record::Record;
+
+thread_local! {
+    /// Fetched once, and kept for as long as the page is open.
+    static LIBRARY: Cell<Option<&'static Library>> = const { Cell::new(None) };
+}
+
+/// A step, and the course around it.
+#[derive(Clone, Copy)]
+struct Place {
+    library: &'static Library,
+    chapter: usize,
+    step: usize,
+}
+
+impl Place {
+    fn find(
+        library: &'static Library,
+        chapter_id: &str,
+        step_id: Option<&str>,
+    ) -> Result<(Self, Option<String>), String> {
+        let chapter = library.volumes.iter().position(|volume| volume.entry.id == chapter_id);
+        let chapter = chapter.ok_or_else(|| {
+            format!("There is no chapter “{chapter_id}”. These are the ones that there are.")
+        })?;
+        let steps = &library.volumes[chapter].chapter.as_ref()?.steps;
+        let step = steps.iter().position(|step| Some(&step.id[..]) == step_id);
+        let note = step_id
+            .filter(|_| step.is_none())
+            .map(|id| format!("This chapter has no step “{id}”, so this is its first."));
+        Ok((Self { library, chapter, step: step.unwrap_or(0) }, note))
+    }
+
+    fn volume(self) -> &'static Volume {
+        &self.library.volumes[self.chapter]
+    }
+
+    fn step(self) -> &'static course::Step {
+        &self.volume().steps()[self.step]
+    }
+
+    fn ids(self) -> (&'static str, &'static str) {
+        (&self.volume().entry.id, &self.step().id)
+    }
+
+    fn route(self) -> Route {
+        Route::step(self.ids().0, self.ids().1)
+    }
+
+    /// Across chapters, past any that could not be read.
+    fn neighbour(self, is_forward: bool) -> Option<Self> {
+        let volumes = self.library.volumes.iter().enumerate();
+        let mut all =
+            volumes.flat_map(|(chapter, volume)| (0..volume.steps().len()).map(move |step| (chapter, step)));
+        let own = (self.chapter, self.step);
+        let (chapter, step) = if is_forward { all.find(|&it| it > own) } else { all.rfind(|&it| it < own) }?;
+        Some(Self { chapter, step, ..self })
+    }
+}
+
+#[component]
+pub fn Learn() -> impl IntoView {
+    let (app, record) = (App::get(), Record::new());
+    let library = RwSignal::new(LIBRARY.get().map(Ok));
+    let fetch = move || {
+        leptos::task::spawn_local(async move {
+            let fetched = Library::fetch().await.map(|fetched| &*Box::leak(Box::new(fetched)));
+            // After any failure, the next visit tries again.
+            LIBRARY.set(fetched.clone().ok().filter(|it| {
+                it.glossary_failure.is_none() && it.volumes.iter().all(|it| it.chapter.is_ok())
+            }));
+            library.try_set(Some(fetched));
+        });
+    };
+    if LIBRARY.get().is_none() {
+        fetch();
+    }
+    let failure = move |message: String| {
+        view! { <p class="notice problem" role="alert"><span>{message}</span> <button type="button" on:click=move |_| fetch()>"Try again"</button></p> }
+    };
+    let route = Memo::new(move |_| app.route.get());
+    move || {
+        let library = match library.get() {
+            None => return view! { <p class="words" role="status">"Loading the course…"</p> }.into_any(),
+            Some(Err(message)) => return failure(message).into_any(),
+            Some(Ok(library)) => library,
+        };
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+        let page = match route.get() {
+            Route::Lesson { chapter, step } => match Place::find(library, &chapter, step.as_deref()) {
+                Ok((place, note)) => view! { {note.map(|note| view! { <p class="notice" role="status">{note}</p> })} <Lesson place record /> }.into_any(),
+                Err(message) => view! { {failure(message)} <Contents library record /> }.into_any(),
+            },
+            _ => view! { <Contents library record /> }.into_any(),
+        };
+        view! { {library.glossary_failure.clone().map(failure)} {page} }.into_any()
+    }
+}
