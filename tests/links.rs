@@ -47,3 +47,15 @@ proptest! {
         prop_assert_eq!(Link::parse(&settings.to_hash(&route)), Link { route, settings, notes: vec![] });
     }
 }
+
+#[test]
+fn a_figures_own_settings_travel_with_the_sites() {
+    let hash = "#/figure/occupancy?registers=128&device=rtx4090&controls=registers%2Cdevice&theme=dark";
+    let Link { route, settings, notes } = Link::parse(hash);
+    assert_eq!((settings, notes), (Settings { theme: "dark", ..Settings::default() }, vec![]));
+    assert_eq!(settings.to_hash(&route), hash);
+
+    let Link { route, notes, .. } = Link::parse("#/figure/sectors?stride=9&strid=2");
+    assert_eq!(Some(route), Route::find("#/figure/sectors"));
+    assert!(notes[0].contains("from 0 to 8") && notes[1].contains("It has stride"), "{notes:?}");
+}

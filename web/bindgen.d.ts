@@ -1,7 +1,7 @@
 /** What the page's module needs from the script that loads it. */
 interface Loader {
   spawn(worker: string): Promise<Worker>;
-  fetchLesson(name: string): Promise<Uint8Array>;
+  fetchLesson(name: string): Promise<string>;
   save(name: string, content: string | Blob): void;
   savePng(name: string, svg: string): Promise<void>;
   fail(message: string): void;

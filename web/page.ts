@@ -36,8 +36,8 @@
       return worker;
     },
     // A teacher may edit these in place, so the server is always asked whether they have changed.
-    async fetchLesson(name: string): Promise<Uint8Array> {
-      return new Uint8Array(await download(`lessons/${name}`, `lessons/${name}`, "no-cache"));
+    async fetchLesson(name: string): Promise<string> {
+      return new TextDecoder().decode(await download(`lessons/${name}`, `lessons/${name}`, "no-cache"));
     },
     save(name: string, content: string | Blob): void {
       const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

@@ -2,7 +2,6 @@
 
 use course::{Chapter, Entry, Glossary};
 use futures::future::{join, join_all};
-use js_sys::Uint8Array;
 
 use crate::platform::loader;
 
@@ -18,9 +17,9 @@ pub struct Volume {
 }
 
 async fn read<T>(name: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, String> {
-    let bytes = loader::get().fetch_lesson(name).await.map_err(|error| loader::reason(error) + ".")?;
-    let parsed = course::decode(&Uint8Array::new(&bytes).to_vec()).and_then(|text| parse(&text));
-    parsed.map_err(|cause| format!("lessons/{name} could not be read. {cause}"))
+    let text = loader::get().fetch_lesson(name).await.map_err(|error| loader::reason(error) + ".")?;
+    parse(&text.as_string().unwrap_or_default())
+        .map_err(|cause| format!("lessons/{name} could not be read. {cause}"))
 }
 
 impl Library {

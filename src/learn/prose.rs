@@ -91,11 +91,17 @@ impl Prose {
             let is_broken = shown.is_complete && shown.fact(&quote.fact).is_none();
             quote.text(&shown).unwrap_or(if is_broken { format!("{{{}}}", quote.fact) } else { "…".into() })
         };
+        let is_amount = move || {
+            self.described
+                .read()
+                .fact(&quote.fact)
+                .is_some_and(|it| it.value.iter().any(|it| it.number.is_some()))
+        };
         let source = move || {
             let label = self.described.read().fact(&quote.fact)?.label?;
             Some(format!("{}. {}", exhibits::capitalised(label.word()), label.meaning()))
         };
-        view! { <span class="quote" data-fact=&quote.fact[..] title=source>{text}</span> }
+        view! { <span class="quote" class:amount=is_amount data-fact=&quote.fact[..] title=source>{text}</span> }
     }
 
     fn link(self, target: &'static Target, words: Vec<AnyView>) -> AnyView {

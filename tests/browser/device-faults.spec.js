@@ -1,6 +1,6 @@
 // Faults that other WebGPU projects have shipped, brought about by wrapping the browser's API.
 // How far a time may be off under each is tested natively, against devices of known speed.
-import { BARE, expect, expectRace, measure, race, STILL, test } from "./support/fixtures.js";
+import { BARE, expect, expectRace, measure, poseAsGpu, race, STILL, test } from "./support/fixtures.js";
 
 /** Installs `wrap(Class, "method", (original, ...arguments) => …)` in the page, and then `fault`. */
 async function inject(page, fault) {
@@ -214,11 +214,7 @@ test("a hidden tab takes no samples, and drops the one that it spoilt", async ({
 });
 
 test("on a real GPU the page calls it one, and shows no stand-in", async ({ page, open }) => {
-  await inject(page, () => {
-    for (const [name, value] of Object.entries({ isFallbackAdapter: false, vendor: "acme", architecture: "loom" })) {
-      Object.defineProperty(GPUAdapterInfo.prototype, name, { value });
-    }
-  });
+  await poseAsGpu(page);
   await open(`${STILL}&size=32`);
   await race(page);
   await expect(page.locator("#machine")).toContainText("GPU: acme loom");

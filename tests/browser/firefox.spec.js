@@ -4,7 +4,7 @@ import { firefoxWithWebGpu } from "./support/browsers.js";
 import { allExactWithout, AWKWARD_SHAPES, multiplyWithEveryKernel } from "./support/exactness.js";
 import { expect, measure, test } from "./support/fixtures.js";
 
-test("Firefox multiplies exactly, measures, and draws the stage", async ({ site }) => {
+test("Firefox multiplies exactly, measures, and draws the stage and a lesson", async ({ site }) => {
   const browser = await puppeteer.launch(firefoxWithWebGpu);
   try {
     const page = await browser.newPage();
@@ -27,6 +27,10 @@ test("Firefox multiplies exactly, measures, and draws the stage", async ({ site 
       return warpweft.multiply(request).catch((error) => error.message);
     });
     expect(overflow).toContain("C[0,0] overflowed");
+
+    await page.goto(`${site}#/learn/losing/filter`);
+    await page.locator("#exhibit[aria-busy=false] #measure").click();
+    await page.waitForSelector(".quote[data-fact=verdict]", { timeout: 90_000 });
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

@@ -1,7 +1,9 @@
 // `cargo xtask screenshots`: every route at three sizes, light and dark, with and without WebGPU.
+// With `course`, every step of the course instead.
 import { rm } from "node:fs/promises";
 import { chromium } from "@playwright/test";
 import { withoutAdapter, withSwiftShader } from "./support/browsers.js";
+import { expectStep, STEPS } from "./support/course.js";
 import { serveSite } from "./support/server.js";
 
 const FOLDER = "target/screenshots";
@@ -19,6 +21,16 @@ async function photograph(page, name) {
   console.log(`${FOLDER}/${name}-*.png`);
 }
 
+async function photographCourse(page, adapter) {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  for (const [index, step] of STEPS.entries()) {
+    await page.goto(`${site.address}#/learn/${step}`);
+    await expectStep(page, step);
+    if (await page.locator(".answer").count()) await page.locator(".answer").first().click();
+    await photograph(page, `${String(index).padStart(2, "0")}-${step.replace("/", "-")}-${adapter}`);
+  }
+}
+
 await rm(FOLDER, { recursive: true, force: true });
 const site = await serveSite();
 for (const [adapter, options] of Object.entries({ webgpu: withSwiftShader, "no-webgpu": withoutAdapter })) {
@@ -26,6 +38,11 @@ for (const [adapter, options] of Object.entries({ webgpu: withSwiftShader, "no-w
   const page = await browser.newPage();
   await page.goto(site.address);
   await page.waitForFunction(() => window.warpweft);
+  if (process.argv.includes("course")) {
+    await photographCourse(page, adapter);
+    await browser.close();
+    continue;
+  }
   const routes = await page.evaluate(() => warpweft.routes());
   // A race's results stay while the route changes, so one race serves for all.
   for (const state of ["before", "after"]) {
@@ -39,6 +56,8 @@ for (const [adapter, options] of Object.entries({ webgpu: withSwiftShader, "no-w
     for (const route of routes) {
       await page.goto(site.address + route);
       if (await page.locator("#stage").count()) await page.waitForSelector("#stage[data-at]");
+      await page.waitForFunction(() => !document.querySelector("[aria-busy=true]"));
+      if (state === "after" && (await page.locator("#exhibit, .learn-page").count())) continue;
       await page.evaluate(() => window.scrollTo(0, 0));
       await photograph(page, `${route.slice(2).replaceAll("/", "-") || "home"}-${adapter}-${state}`);
     }

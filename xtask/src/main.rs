@@ -24,7 +24,11 @@ enum Task {
     /// Build the site into dist/
     Build,
     /// Photograph every route into target/screenshots/
-    Screenshots,
+    Screenshots {
+        /// Photograph every step of the course instead
+        #[arg(long)]
+        course: bool,
+    },
     /// Measure the kernels beside the browser ML libraries, and the simulator, in Chromium
     Bench {
         /// one-thread, all-threads, adapter, scaling, repeatability, simulator, frames [default: all]
@@ -57,8 +61,9 @@ fn run(task: Task) -> Result<()> {
             setup::browsers_and_mesa()?;
             checks::run_all(&toolchain)
         }
-        Task::Screenshots => {
-            in_browser(&toolchain, "Taking screenshots", "tests/browser/screenshots.js", &[])
+        Task::Screenshots { course } => {
+            let arguments = Vec::from_iter(course.then(|| "course".into()));
+            in_browser(&toolchain, "Taking screenshots", "tests/browser/screenshots.js", &arguments)
         }
         Task::Bench { parts } => {
             setup::npm_packages("bench")?;

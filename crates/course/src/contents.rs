@@ -17,7 +17,7 @@ pub struct Entry {
 
 pub fn contents(text: &str) -> Result<Vec<Entry>, String> {
     let mut entries: Vec<Entry> = Vec::new();
-    for node in markdown::read(text).iter().flat_map(Node::descendants) {
+    for node in markdown::read(text)?.iter().flat_map(Node::descendants) {
         let Some(Tag::Link { dest_url, .. }) = node.tag() else { continue };
         let id = dest_url.trim_start_matches("./").strip_suffix(".md").filter(|id| is_name(id)).ok_or_else(|| {
             format!("Line {}: “{dest_url}” should be a .md file in this folder, named with letters, digits and hyphens.", node.line)

@@ -21,7 +21,7 @@ pub struct Term {
 
 impl Glossary {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let nodes = markdown::read(text);
+        let nodes = markdown::read(text)?;
         let table =
             nodes.iter().find(|node| matches!(node.tag(), Some(Tag::Table(columns)) if columns.len() >= 2));
         let table = table.ok_or("It should hold a table whose first columns are a term and its meaning.")?;

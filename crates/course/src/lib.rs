@@ -14,7 +14,7 @@ use std::fmt;
 pub use chapter::{Chapter, Figure, Step};
 pub use contents::{Entry, contents};
 pub use glossary::{Glossary, Term};
-pub use markdown::{LARGEST_FILE_BYTES, decode};
+pub use markdown::LARGEST_FILE_BYTES;
 pub use progress::{Progress, Unreadable};
 pub use prose::{Block, Quote, Span, Target};
 pub use question::{Answer, Purpose, Question};

@@ -1,4 +1,4 @@
-//! From a file's bytes to a tree of Markdown, with line numbers.
+//! From a file's text to a tree of Markdown, with line numbers.
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
@@ -6,27 +6,15 @@ pub const LARGEST_FILE_BYTES: usize = 256 << 10;
 /// Anything deeper is flattened, so that no file can overflow the stack.
 const DEEPEST: usize = 16;
 
-/// Takes UTF-8, and the UTF-16 that Windows editors may save.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    if bytes.len() > LARGEST_FILE_BYTES {
+/// The browser has put a replacement character in place of any bytes that were not UTF-8.
+fn admit(text: &str) -> Result<(), String> {
+    if text.len() > LARGEST_FILE_BYTES {
         return Err(format!("It is larger than the limit of {} KiB.", LARGEST_FILE_BYTES >> 10));
     }
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = Vec::from_iter(rest.as_chunks().0.iter().copied().map(unit));
-        String::from_utf16(&units).map_err(|_| "It is damaged UTF-16. Save it as UTF-8.".to_owned())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.into()).map_err(|error| {
-            let line = bytes[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-            format!("Line {line} is not UTF-8. Save the file as UTF-8.")
-        })?,
-    };
-    if text.contains('\0') {
-        return Err("It is not plain text. Save it as UTF-8.".into());
+    match text.lines().position(|line| line.contains([char::REPLACEMENT_CHARACTER, '\0'])) {
+        Some(index) => Err(format!("Line {} is not UTF-8. Save the file as UTF-8.", index + 1)),
+        None => Ok(()),
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub struct Node<'a> {
@@ -58,7 +46,8 @@ impl<'a> Node<'a> {
     }
 }
 
-pub fn read(text: &str) -> Vec<Node<'_>> {
+pub fn read(text: &str) -> Result<Vec<Node<'_>>, String> {
+    admit(text)?;
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_HEADING_ATTRIBUTES
@@ -96,5 +85,5 @@ pub fn read(text: &str) -> Vec<Node<'_>> {
             (_, finished) => siblings.extend(finished),
         }
     }
-    top
+    Ok(top)
 }

@@ -65,6 +65,15 @@ impl std::fmt::Debug for Exhibit {
 }
 
 impl Knobs {
+    /// Runs any missing simulation here and now. The page leaves those to its worker.
+    pub fn show_simulated(&self, view: View, evidence: &mut Evidence) -> Result<Shown, replay::Error> {
+        loop {
+            let shown = self.show(view, evidence);
+            let Some(trial) = shown.missing else { return Ok(shown) };
+            evidence.add_finding(trial, trial.run()?);
+        }
+    }
+
     pub fn show(&self, view: View, evidence: &Evidence) -> Shown {
         let mut sheet = Sheet::new(self, view, evidence);
         let is_complete = (self.exhibit.draw)(&mut sheet).is_some() && sheet.shown.missing.is_none();

@@ -33,6 +33,14 @@ export const STILL = "#/?at=0.0.0";
 /** For scripts: a route on which nothing is simulated or drawn. */
 export const BARE = "#/figure/race";
 
+/** Makes the software adapter pass for a real GPU, which then loses every race. */
+export const poseAsGpu = (page) =>
+  page.addInitScript(() => {
+    for (const [name, value] of Object.entries({ isFallbackAdapter: false, vendor: "acme", architecture: "loom" })) {
+      if (window.GPUAdapterInfo) Object.defineProperty(GPUAdapterInfo.prototype, name, { value });
+    }
+  });
+
 export const expectRace = (page, state) => expect(page.locator("#race-status")).toHaveAttribute("data-state", state);
 
 export async function race(page) {

@@ -65,7 +65,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     for (index, turn) in turns.iter().enumerate().take(now + 1) {
         s.part(if turn.0.is_filling { "fill" } else { "read" });
         let area = slot(index, turn.0.warp);
-        s.fill(area, 2.0, if turn.0.is_filling { B } else if bad_rows(turn) > 0 { Alarm } else { Gpu });
+        s.fill(area, 2.0, if turn.0.is_filling { B.at(0.4) } else if bad_rows(turn) > 0 { Alarm.into() } else { Gpu.into() });
         if bad_rows(turn) > 0 {
             s.text(HEAD.sized(12.0).ink(Card).centre(), area.centre(), "!");
         }
@@ -78,7 +78,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         }
     }
     s.part("");
-    let key = [(B, Some(1.0), "fills its rows"), (Gpu, Some(1.0), "reads all rows"), (Alarm, Some(1.0), "reads wrong rows"), (Text, Some(1.0), "barrier")];
+    let key = [(B, Some(0.4), "fills its rows"), (Gpu, Some(1.0), "reads all rows"), (Alarm, Some(1.0), "reads wrong rows"), (Text, Some(1.0), "barrier")];
     let top = s.legend(s.whole(plot.bottom() + 6.0), &key) + 12.0;
 
     let (turn, rows) = turns[now];

@@ -8,7 +8,7 @@ use crate::subject::Subject;
 pub const EXHIBIT: Exhibit = Exhibit {
     id: "coalescing",
     claim: "Two kernels, one line apart",
-    knobs: &[knob("warp", "Warp", "5", Range(0, 7))],
+    knobs: &[knob("warp", "Warp", "5", Range(0, 7)), knob("times", "Show times", "on", SWITCH)],
     draw,
 };
 
@@ -19,7 +19,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let traces = KERNELS.map(|kernel| s.trace(Trial::product(kernel, shape(SIDE, SIDE, SIDE), 1)));
     let (traces, warp) = ([traces[0]?, traces[1]?], s.number("warp") as u32);
     let (k, phase) = step_of(s.clock(SIDE, 26.0));
-    let subjects = s.adapters(Subject::Published);
+    let subjects = if s.choice("times") == "on" { s.adapters(Subject::Published) } else { Vec::new() };
     let mut speeds = Vec::new();
     for &subject in &subjects {
         speeds.push(KERNELS.map(|it| s.reading(subject, Test::Product(Kernel::Gpu(it))).map(|it| it.gflops)));
@@ -71,11 +71,12 @@ fn draw(s: &mut Sheet) -> Option<()> {
     });
     s.label(Label::Counted);
     s.amount("sector-ratio", "Sectors, naive over coalesced", costs[0] as f64 / costs[1] as f64, times);
-    s.label(subjects[0].label());
+    s.say(format!("Step {} of {SIDE}: each lane reads one number of A and one of B, for its own purple cell of C.", k + 1));
+    let Some(gpu) = subjects.first() else { return Some(()) };
+    s.label(gpu.label());
     let gain = speeds[0][0].zip(speeds[0][1]).map(|(naive, coalesced)| coalesced / naive);
     s.amount("gain", "On the GPU, coalesced speed over naive", gain, times);
     let winner = |gain| if is_clearly_more(gain) { "coalesced" } else if is_clearly_more(1.0 / gain) { "naive" } else { "neither" };
     s.verdict("winner", "The faster on the GPU", gain.map(|gain| winner(gain).into()));
-    s.say(format!("Step {} of {SIDE}: each lane reads one number of A and one of B, for its own purple cell of C.", k + 1));
     Some(())
 }

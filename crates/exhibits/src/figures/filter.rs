@@ -25,9 +25,9 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let pixels = s.count("pixels", "Pixels", SIDE * SIDE);
     let window = s.count("window", "Pixels that each one reads", BLUR_WINDOW * BLUR_WINDOW);
 
-    let size = ((s.width - 14.0) / 2.0).min(272.0);
+    let size = ((s.width - 22.0) / 2.0).min(272.0);
     for (side, picture) in [before, after].into_iter().enumerate() {
-        let area = rect(1.0 + (size + 12.0) * side as f64, 28.0, size, size);
+        let area = rect(6.0 + (size + 12.0) * side as f64, 28.0, size, size);
         s.part(["before", "after"][side]);
         s.heading(below(area, 0.0), Text, ["Before", "After"][side]);
         s.image(area, picture.clone());
@@ -37,8 +37,8 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.outline(spot, 2.0, 5.0, Card);
         s.outline(spot, 2.0, 2.5, Gpu);
     }
-    let is_beside = s.width - 2.0 * size > 190.0;
-    let (left, top, pitch) = if is_beside { (2.0 * size + 40.0, 28.0, 15.0) } else { (1.0, size + 70.0, 10.0) };
+    let is_beside = s.width - 2.0 * size > 194.0;
+    let (left, top, pitch) = if is_beside { (2.0 * size + 44.0, 28.0, 15.0) } else { (1.0, size + 70.0, 10.0) };
     let close = rect(left, top, pitch * BLUR_WINDOW as f64, pitch * BLUR_WINDOW as f64);
     s.heading(Rect { y: top - 28.0, width: 150.0, ..close }, Gpu, "One thread's job");
     let around = (0..BLUR_WINDOW * BLUR_WINDOW).flat_map(|it| pixel(before, x + SIDE + it % BLUR_WINDOW - BLUR_WINDOW / 2, y + SIDE + it / BLUR_WINDOW - BLUR_WINDOW / 2));

@@ -30,6 +30,9 @@ const JOBS: [(usize, usize, &str); 6] = [
     (50, 1, "It branches at every word, and each file differs."),
 ];
 
+/// As many as fill two warps.
+const PIECES: usize = 2 * WARP;
+
 fn draw(s: &mut Sheet) -> Option<()> {
     let device = Device::find("h100").ok()?;
     s.label(Label::Modelled);
@@ -40,14 +43,21 @@ fn draw(s: &mut Sheet) -> Option<()> {
         let home = if knob.name == "video" { "block" } else if busy > 0.5 { "gpu" } else { "cpu" };
         let text = s.amount(&format!("{}-busy", knob.name), &format!("{}: lanes kept busy", knob.label), 100.0 * busy, percent);
         let (chosen, whole) = (s.choice(knob.name), s.whole(y));
-        let (name, control, verdict) = match s.is_narrow() {
+        let (name, control, pieces) = match s.is_narrow() {
             true => (rect(1.0, y + 4.0, whole.width - 134.0, 32.0), rect(whole.right() - 130.0, y + 4.0, 130.0, 32.0), below(whole, y + 42.0)),
-            false => (rect(1.0, y + 14.0, 150.0, 32.0), rect(156.0, y + 14.0, 134.0, 32.0), rect(308.0, y + 7.0, whole.right() - 308.0, 0.0)),
+            false => (rect(1.0, y + 6.0, 150.0, 20.0), rect(1.0, y + 29.0, 150.0, 30.0), rect(172.0, y + 9.0, whole.right() - 172.0, 0.0)),
         };
+        s.part("pieces");
+        for piece in 0..PIECES {
+            let cell = Rect { height: 14.0, ..pieces }.cell(piece, PIECES, 1).across(0.0, 0.85);
+            s.fill(cell, 2.0, [Gpu, A, B, C, Cpu][piece / alike % 5].at([1.0, 0.45, 0.7][piece / alike % 3]));
+        }
+        s.part("");
+        let verdict = below(pieces, pieces.y + 19.0);
         s.line(&[(whole.x, y), (whole.right(), y)], 1.0, Rule);
         s.text(HEAD.fitting(knob.label, name.width), (name.x, name.centre().1), knob.label);
         s.inset(control, knob.name);
-        y = control.bottom() + if s.is_narrow() { 6.0 } else { 24.0 };
+        y = if s.is_narrow() { verdict.y + 4.0 } else { control.bottom() + 12.0 };
         if !chosen.is_empty() {
             let (mark, colour) = if chosen == home { ("Yes", C) } else { ("No", Alarm) };
             (right, sorted) = (right + usize::from(chosen == home), sorted + 1);
@@ -56,12 +66,12 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.fill(track, 3.0, Well);
             s.fill(Rect { width: (track.width * busy).max(2.0), ..track }, 3.0, Gpu);
             s.text(NOTE.right(), (verdict.right(), verdict.y + 8.0), format!("{text} of lanes busy"));
-            y = y.max(s.wrap(NOTE, below(verdict, verdict.y + 20.0), reason) + 8.0);
+            y = y.max(s.wrap(NOTE, below(verdict, verdict.y + 18.0), reason) + 6.0);
         }
     }
     s.reserve(y);
     s.count("right", "Jobs sorted rightly", right);
-    s.say(if sorted == 0 { "Choose a home for each job.".into() } else { format!("{right} of {} are in the right place.", JOBS.len()) });
+    s.say(if sorted == 0 { "Each strip is some of a job's pieces. Neighbours of one colour take the same steps.".into() } else { format!("{right} of {} are in the right place.", JOBS.len()) });
     s.footnote("The bars are for an H100, from round guesses at how many like pieces of work each job has ready at once.");
     Some(())
 }

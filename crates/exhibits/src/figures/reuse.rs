@@ -16,6 +16,10 @@ pub const EXHIBIT: Exhibit = Exhibit {
 const SIDE: usize = 64;
 const DEPTH: usize = 32;
 
+fn is_tile(variable: &str) -> bool {
+    variable.starts_with("tile")
+}
+
 fn draw(s: &mut Sheet) -> Option<()> {
     let kernel = |name| GpuKernel::ALL.into_iter().find(|&it| Kernel::Gpu(it).id() == s.choice(name));
     let kernels = [kernel("left")?, kernel("right")?];
@@ -27,6 +31,10 @@ fn draw(s: &mut Sheet) -> Option<()> {
         let (trace, id, name) = (traces[side], ["left", "right"][side], Kernel::Gpu(kernels[side]).name());
         let loads = Vec::from_iter(trace.accesses().map(|it| it.1).filter(|it| !it.is_store));
         let so_far = &loads[..(share * loads.len() as f64) as usize];
+        // The latest stretch of reads from device memory is what the tiles now hold.
+        let stretches = so_far.chunk_by(|a, b| is_tile(&a.variable) == is_tile(&b.variable));
+        let has_tiles = loads.iter().any(|it| is_tile(&it.variable));
+        let filling = stretches.rev().find(|it| has_tiles && !is_tile(&it[0].variable)).unwrap_or_default();
         let top = s.heading(panel, Text, name);
         let pitch = ((panel.width - 38.0) / (SIDE + DEPTH) as f64).min(3.0);
         let [long, short] = [SIDE, DEPTH].map(|cells| pitch * cells as f64);
@@ -39,6 +47,13 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.name_matrix(matrix, area);
             let shade = |reads: usize| if reads == 0 { 0.07 } else { 0.3 + 0.14 * f64::from(reads.ilog2()) };
             s.grid(area, columns, reads.map(|reads| colour.at(shade(reads))));
+            let tile = Vec::from_iter(filling.iter().filter(|it| it.variable == variable).flat_map(|it| &it.words));
+            if let Some((&&first, &&last)) = tile.iter().min().zip(tile.iter().max()) {
+                let [first, last] = [first, last].map(|word| area.cell(word as usize, columns, SIDE * DEPTH / columns));
+                s.part("tiles");
+                s.outline(rect(first.x, first.y, last.right() - first.x, last.bottom() - first.y), 1.0, 2.5, C);
+                s.part(variable);
+            }
             let first = trace.accesses_to(variable).flat_map(|it| &it.1.words).filter(|&&word| word == 0).count();
             s.count(&format!("{id}-{variable}-reads"), &format!("{name}: reads of each number of {matrix}"), first);
             if reads[0] > 0 {
@@ -59,7 +74,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
 
         let mut y = area_c.bottom() + 10.0;
         for (index, (part, tier, colour)) in [("device", "device memory", B), ("shared", "workgroup memory", C)].into_iter().enumerate() {
-            let is_from = |variable: &str| variable.starts_with("tile") == (index == 1);
+            let is_from = |variable: &str| is_tile(variable) == (index == 1);
             let words: usize = loads.iter().filter(|it| is_from(&it.variable)).map(|it| it.words.len()).sum();
             totals[side][index] = words as f64 / (block.cells() * DEPTH) as f64;
             let text = s.amount(&format!("{id}-{part}"), &format!("{name}: reads of {tier} for each multiply-add"), totals[side][index], |it| format!("{}", (it * 1e3).round() / 1e3));
@@ -69,7 +84,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         }
         y - 8.0
     });
-    s.legend(s.whole(bottom + 10.0), &[(Gpu, Some(0.25), "the workgroup's cells"), (Gpu, Some(1.0), "one lane's cells"), (B, Some(0.8), "darker: read more often")]);
+    s.legend(s.whole(bottom + 10.0), &[(Gpu, Some(0.25), "the workgroup's cells"), (Gpu, Some(1.0), "one lane's cells"), (C, Some(1.0), "outlined: the tiles")]);
     let saving = s.amount("device-saving", "Reads of device memory, first over second", totals[0][0] / totals[1][0], times);
     if totals[1][1] > 0.0 {
         s.amount("shared-saving", "Reads of workgroup memory, first over second", totals[0][1] / totals[1][1], times);

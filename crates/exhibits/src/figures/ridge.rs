@@ -66,10 +66,10 @@ fn draw(s: &mut Sheet) -> Option<()> {
             let remark = format!("operations for each byte, when A is 4,096 × 4,096 and B has {}", count(columns, "column"));
             return s.headline(below(panel, area_a.bottom() + 12.0), Text, &per_byte, &remark, 2);
         }
-        let plot = rect(panel.x + 54.0, panel.y + 26.0, panel.width - 56.0, if s.is_narrow() { 220.0 } else { 310.0 });
+        let plot = rect(panel.x + 58.0, panel.y + 26.0, panel.width - 60.0, if s.is_narrow() { 220.0 } else { 310.0 });
         let across = LogAxis { low: intensity(1) / 1.5, high: 1e3 };
         let (top, flow) = limits.unwrap_or((100.0, 10.0));
-        let up = LogAxis::covering([flow * across.low, 1.5 * top]);
+        let up = LogAxis { low: (flow * across.low).min(top / 10.0) / 1.5, high: 2.5 * top };
         s.text(NOTE, (panel.x, panel.y + 8.0), format!("GFLOP/s on {name}"));
         s.rule_across(plot, across, LogAxis::plain);
         s.rule_up(plot, up, LogAxis::plain);
@@ -91,14 +91,14 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.part("slope");
         s.mark(Form::Polygon(vec![start, corner, (corner.0, plot.bottom()), (start.0, plot.bottom())]), B.at(0.1));
         s.line(&[start, corner], 3.0, B);
-        s.text(HEAD.sized(12.5).ink(B), (plot.x + 4.0, plot.bottom() - 12.0), if s.is_narrow() { bandwidth.clone() } else { format!("memory: {bandwidth}") });
+        s.text(HEAD.sized(12.5).ink(B), (plot.x + 4.0, end.1 - 19.0), if s.is_narrow() { bandwidth.clone() } else { format!("memory: {bandwidth}") });
         s.part("ceiling");
         s.fill(rect(corner.0, corner.1, end.0 - corner.0, plot.bottom() - corner.1), 0.0, colour.at(0.08));
         s.line(&[corner, end], 3.0, colour);
-        s.text(HEAD.sized(12.5).ink(colour).right(), (end.0, end.1 - 17.0), format!("arithmetic: {peak}"));
+        s.text(HEAD.sized(12.5).ink(colour).right(), (end.0, end.1 - 19.0), if s.is_narrow() { peak.clone() } else { format!("arithmetic: {peak}") });
         s.part("ridge");
         s.line(&[corner, (corner.0, plot.bottom())], 1.0, Text);
-        s.text(NOTE.ink(Text), (corner.0 + 5.0, plot.bottom() - 32.0), format!("ridge: {ridge}"));
+        s.text(NOTE.ink(Text), (corner.0 + 5.0, plot.bottom() - 14.0), format!("ridge: {ridge}"));
         s.part("dot");
         s.spoiler(|s| {
             s.dot(at(own), 9.5, Card);

@@ -38,7 +38,7 @@ impl LogAxis {
 
 impl Sheet<'_> {
     pub fn rule_across(&mut self, plot: Rect, axis: LogAxis, text: fn(f64) -> String) {
-        for tick in axis.ticks(plot.width, 52.0) {
+        for tick in axis.ticks(plot.width, 1.5 * NOTE.width_of(&text(axis.high))) {
             let (x, text) = (axis.x(plot, tick), text(tick));
             self.line(&[(x, plot.y), (x, plot.bottom())], 1.0, Colour::Rule);
             let half = NOTE.width_of(&text) / 2.0;

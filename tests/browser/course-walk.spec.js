@@ -1,0 +1,49 @@
+// The whole course, as three kinds of visitor. Each chooses other answers than the rest.
+import { chromium } from "@playwright/test";
+import { withoutAdapter } from "./support/browsers.js";
+import { walk } from "./support/course.js";
+import { expect, poseAsGpu, test } from "./support/fixtures.js";
+
+test.describe.configure({ timeout: 480_000 });
+test.use({ contextOptions: { reducedMotion: "reduce" } });
+
+test("with a mouse, on a GPU that loses every race", async ({ page, open }) => {
+  await poseAsGpu(page);
+  await open("#/learn");
+  const read = await walk(page, { press: (control) => control.click(), turnPage: () => page.click("#next"), turn: 0 });
+  expect(Object.values(read).join()).not.toMatch(/A6000|software/i);
+  for (const step of ["threads/million", "losing/chain", "losing/filter", "losing/heat"]) {
+    expect(read[step]).toMatch(/your [CG]PU (was [\d.,]+× as fast as|and) your [CG]PU/);
+  }
+});
+
+test("with a keyboard, on a software adapter", async ({ page, open }) => {
+  const press = async (control) => {
+    const element = await control.elementHandle();
+    const way = () => element.evaluate((it) => it.compareDocumentPosition(document.activeElement));
+    for (let presses = 0, position; (position = await way()); presses++) {
+      expect(presses).toBeLessThan(60);
+      const isAfter = position === 4;
+      await page.keyboard.press(isAfter ? "Shift+Tab" : "Tab");
+    }
+    await page.keyboard.press("Enter");
+  };
+  await open("#/learn");
+  const read = await walk(page, { press, turnPage: () => press(page.locator("#next")), turn: 1 });
+  expect(Object.values(read).join()).not.toMatch(/your GPU/i);
+  expect(read["losing/filter"]).toContain("a modelled RTX A6000");
+});
+
+test("by touch, on a phone without WebGPU", async ({ site }) => {
+  const browser = await chromium.launch(withoutAdapter);
+  const page = await browser.newPage({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, reducedMotion: "reduce" });
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  await page.goto(`${site}#/learn`);
+  const read = await walk(page, { press: (control) => control.tap(), turnPage: () => page.tap("#next"), turn: 2 }).finally(() => browser.close());
+  expect(errors).toEqual([]);
+  expect(Object.values(read).join()).not.toMatch(/your GPU|software/i);
+  // Published by Simon Boehm: 1,987 and 309 GFLOP/s.
+  expect(read["neighbours/measured"]).toContain("6.4× the speed");
+  expect(read["neighbours/two-kernels"]).toContain("33 against 5");
+});

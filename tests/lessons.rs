@@ -1,0 +1,160 @@
+//! The shipped chapters, against the figures that they drive.
+
+use course::{Chapter, Figure, Glossary, Purpose, Span, Step, Target};
+use exhibits::{Evidence, Reading, Shown, Test, View};
+use race::Accelerator;
+use warpweft::route::Route;
+use warpweft::settings::Link;
+
+fn read(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/assets/lessons/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn chapters() -> Vec<(String, Chapter)> {
+    let entries = course::contents(&read("index")).unwrap();
+    entries.into_iter().map(|entry| (entry.id.clone(), Chapter::parse(&read(&entry.id)).unwrap())).collect()
+}
+
+fn steps() -> Vec<(String, Step)> {
+    let named = |(id, chapter): (String, Chapter)| {
+        chapter.steps.into_iter().map(move |step| (format!("{id}/{}", step.id), step))
+    };
+    chapters().into_iter().flat_map(named).collect()
+}
+
+fn show(step: &Step, evidence: &mut Evidence) -> Shown {
+    step.knobs().map(|knobs| knobs.show_simulated(View::FINISHED, evidence).unwrap()).unwrap_or_default()
+}
+
+/// Each test comes out `factor` times as fast as the one before it.
+fn measure(tests: &[Test], factor: f64, evidence: &mut Evidence) {
+    for (index, &test) in tests.iter().enumerate() {
+        let speed = factor.powi(index as i32);
+        evidence.add_reading(
+            test,
+            Reading { ms: 3.6 / speed, gflops: 50.0 * speed, gb_s: 20.0, ..Reading::default() },
+        );
+    }
+}
+
+#[test]
+fn every_reference_resolves_and_one_answer_is_right_whichever_chip_wins() {
+    let glossary = Glossary::parse(&read("glossary")).unwrap();
+    let mut faults = Vec::new();
+    for accelerator in [Accelerator::Gpu, Accelerator::Software, Accelerator::None] {
+        let mut evidence = Evidence::new(accelerator, 8);
+        for (name, step) in steps() {
+            let tests = show(&step, &mut evidence).tests;
+            for factor in [0.1, 0.9, 1.0, 1.2, 2.0, 30.0] {
+                measure(&tests, factor, &mut evidence);
+                let shown = show(&step, &mut evidence);
+                let problems = [step.problems.clone(), step.broken_references(&shown, &glossary)].concat();
+                faults.extend(problems.iter().map(|problem| format!("{name}, {problem}")));
+                assert!(
+                    step.spans().into_iter().filter_map(Span::quote).all(|it| it.text(&shown).is_some())
+                        || !problems.is_empty(),
+                    "{name}"
+                );
+                assert!(
+                    step.question.iter().all(|it| it.right_answer(&shown).is_some()) || !problems.is_empty(),
+                    "{name}"
+                );
+                let answers = step.question.iter().flat_map(|question| &question.answers);
+                assert!(
+                    answers.filter(|it| it.is_right(&shown) == Some(false)).all(|it| !it.feedback.is_empty()),
+                    "{name}"
+                );
+            }
+        }
+    }
+    faults.dedup();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_link_leads_somewhere_and_every_figure_is_used() {
+    let steps = steps();
+    for (name, step) in &steps {
+        if let Some(Figure::Other { address, .. }) = &step.figure {
+            Link::to_figure(address).expect(name);
+        }
+        for span in step.spans() {
+            if let Span::Link { target: Target::Address(address), .. } = span {
+                assert_eq!(Link::parse(address).notes, [""; 0], "{name}");
+            }
+        }
+    }
+    for exhibit in exhibits::ALL {
+        assert!(
+            steps.iter().any(|(_, step)| step.knobs().is_some_and(|knobs| knobs.exhibit == exhibit)),
+            "{exhibit:?}"
+        );
+    }
+    for route in Route::all() {
+        assert_eq!(Route::find(&route.path()), Some(route));
+    }
+}
+
+#[test]
+fn each_chapter_is_short_has_a_prediction_and_ends_on_a_check() {
+    for (id, chapter) in chapters() {
+        let purposes = Vec::from_iter(chapter.steps.iter().map(|step| Some(step.question.as_ref()?.purpose)));
+        assert!(
+            purposes.contains(&Some(Purpose::Predict)) && purposes.ends_with(&[Some(Purpose::Check)]),
+            "{id}"
+        );
+        // With every piece of feedback, of which a reader sees a third.
+        let words: usize = chapter.steps.iter().map(|step| plain_text(step).split_whitespace().count()).sum();
+        assert!(words < 1000, "{id} has {words} words");
+    }
+}
+
+fn plain_text(step: &Step) -> String {
+    let texts = step
+        .spans()
+        .into_iter()
+        .filter_map(|span| if let Span::Text(text) = span { Some(&text[..]) } else { None });
+    Vec::from_iter(texts).join(" ")
+}
+
+/// A number may be typed only if it is a setting that its step tries, or a definition.
+#[test]
+fn results_are_quoted_and_never_typed() {
+    const DEFINITIONS: [&str; 3] = ["2", "3", "32"];
+    for (name, step) in steps() {
+        let tried = step.spans().into_iter().flat_map(|span| match span {
+            Span::Link { target: Target::Try(changes), .. } => &changes[..],
+            _ => &[],
+        });
+        let tried = Vec::from_iter(tried.map(|(_, value)| &value[..]));
+        let text = plain_text(&step).replace(',', "");
+        for number in text.split(|letter: char| !letter.is_ascii_digit()).filter(|it| !it.is_empty()) {
+            assert!(DEFINITIONS.contains(&number) || tried.contains(&number), "{name} types {number}");
+        }
+    }
+}
+
+#[test]
+fn no_term_is_used_in_a_step_before_the_one_that_explains_it() {
+    let (glossary, steps) = (Glossary::parse(&read("glossary")).unwrap(), steps());
+    let mut early = Vec::new();
+    for term in &glossary.terms {
+        let explains = |span: &Span| matches!(span, Span::Link { target: Target::Term(it), .. } if glossary.find(it) == Some(term));
+        let first =
+            steps.iter().position(|(_, step)| step.spans().into_iter().any(explains)).expect(&term.name);
+        let wanted = term.name.to_lowercase();
+        for (name, step) in &steps[..first] {
+            let text = format!("{} {}", step.claim, plain_text(step)).to_lowercase();
+            let words = Vec::from_iter(
+                text.split(|letter: char| !(letter.is_alphanumeric() || "-/".contains(letter))),
+            );
+            if ["", "s", "es"]
+                .iter()
+                .any(|ending| format!(" {} ", words.join(" ")).contains(&format!(" {wanted}{ending} ")))
+            {
+                early.push(format!("{name} uses “{wanted}”"));
+            }
+        }
+    }
+    assert_eq!(early, [""; 0]);
+}
