@@ -12,6 +12,7 @@ use crate::platform::{script_api, watch};
 use crate::racing::Racing;
 use crate::route::Route;
 use crate::settings::{Link, Settings};
+use crate::stage::Edited;
 use crate::study::Study;
 
 /// What every figure shares.
@@ -29,7 +30,9 @@ pub struct App {
     pub study: Study,
     pub gathering: Gathering,
     /// What `gpu-tuned` is at the chosen size.
-    tuned: Memo<Recipe>,
+    pub(crate) tuned: Memo<Recipe>,
+    /// What the stage shows in place of a shipped kernel.
+    pub edited: Option<Edited>,
 }
 
 impl App {
@@ -78,6 +81,7 @@ pub fn start(loader: Loader) {
             racing,
             study: Study::new(racing),
             gathering: Gathering::new(),
+            edited: None,
             tuned: tuned_recipe(settings, racing),
         };
         provide_context(app);

@@ -13,14 +13,20 @@ mod figures;
 #[cfg(target_arch = "wasm32")]
 mod forecasts;
 #[cfg(target_arch = "wasm32")]
+mod laboratory;
+#[cfg(target_arch = "wasm32")]
 mod learn;
 #[cfg(target_arch = "wasm32")]
 mod pages;
 #[cfg(target_arch = "wasm32")]
 mod platform;
 #[cfg(target_arch = "wasm32")]
+mod puzzles;
+#[cfg(target_arch = "wasm32")]
 mod racing;
 #[cfg(target_arch = "wasm32")]
 mod stage;
 #[cfg(target_arch = "wasm32")]
 mod study;
+#[cfg(target_arch = "wasm32")]
+mod workbench;

@@ -1,6 +1,8 @@
 //! The part of an address before its settings. Links rely on every one of these.
 
+use course::Assignment;
 use exhibits::{Exhibit, Knobs};
+use lab::Draft;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
@@ -16,6 +18,18 @@ pub enum Route {
         chapter: String,
         step: Option<String>,
     },
+    /// Without a link, the draft that was open last.
+    Lab(Option<LabLink>),
+    Puzzles,
+    Puzzle(String),
+    /// With no work in it, the page where a teacher sets some.
+    Homework(Assignment),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LabLink {
+    Starter(&'static str),
+    Carried(Box<Draft>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +52,14 @@ impl Figure {
 }
 
 impl Route {
-    /// With the chapters that the site was built with.
+    /// With the chapters and puzzles that the site was built with.
     pub fn all() -> Vec<Self> {
         let chapters = course::contents(include_str!("../assets/lessons/index.md")).unwrap_or_default();
-        [Self::Race, Self::Contents]
+        let puzzles = course::contents(include_str!("../assets/puzzles/index.md")).unwrap_or_default();
+        [Self::Race, Self::Contents, Self::Lab(None), Self::Puzzles, Self::Homework(Assignment::default())]
             .into_iter()
             .chain(chapters.into_iter().map(|entry| Self::Lesson { chapter: entry.id, step: None }))
+            .chain(puzzles.into_iter().map(|entry| Self::Puzzle(entry.id)))
             .chain(Figure::ALL.map(Self::Figure))
             .chain(exhibits::ALL.iter().map(|exhibit| Self::Exhibit(Knobs::new(exhibit))))
             .collect()
@@ -58,6 +74,10 @@ impl Route {
             Self::Race => "#/".into(),
             Self::Figure(figure) => format!("#/figure/{}", figure.id()),
             Self::Exhibit(knobs) => format!("#/figure/{}", knobs.exhibit.id),
+            Self::Lab(_) => "#/lab".into(),
+            Self::Puzzles => "#/puzzles".into(),
+            Self::Puzzle(id) => format!("#/puzzles/{id}"),
+            Self::Homework(_) => "#/homework".into(),
             Self::Contents => "#/learn".into(),
             Self::Lesson { chapter, step: None } => format!("#/learn/{chapter}"),
             Self::Lesson { chapter, step: Some(step) } => format!("#/learn/{chapter}/{step}"),
@@ -74,7 +94,42 @@ impl Route {
             ["learn"] => Self::Contents,
             ["learn", chapter] => Self::Lesson { chapter: chapter.into(), step: None },
             ["learn", chapter, step] => Self::step(chapter, step),
+            ["lab"] => Self::Lab(None),
+            ["puzzles"] => Self::Puzzles,
+            ["puzzles", id] => Self::Puzzle(id.into()),
+            ["homework"] => Self::Homework(Assignment::default()),
             _ => return None,
         })
+    }
+
+    /// One of its own settings. `None` if it has none of that name.
+    pub fn set(&mut self, name: &str, value: &str) -> Option<Result<(), String>> {
+        match (self, name) {
+            (Self::Exhibit(knobs), _) => knobs.has(name).then(|| knobs.set(name, value)),
+            (Self::Homework(assignment), _) => assignment.set(name, value),
+            (Self::Lab(link), "kernel") => {
+                Some(Draft::from_link(value).map(|draft| *link = Some(LabLink::Carried(Box::new(draft)))))
+            }
+            (Self::Lab(link), "start") => {
+                let ids = Vec::from_iter(lab::starters().into_iter().map(|starter| starter.id));
+                let found = ids
+                    .iter()
+                    .find(|&&id| id == value)
+                    .ok_or_else(|| format!("It can be {}.", ids.join(", ")));
+                Some(found.map(|id| *link = Some(LabLink::Starter(id))))
+            }
+            _ => None,
+        }
+    }
+
+    /// Its own settings, as [`Self::set`] reads them.
+    pub fn settings(&self) -> Vec<(&'static str, String)> {
+        match self {
+            Self::Exhibit(knobs) => knobs.changed().collect(),
+            Self::Homework(assignment) => assignment.settings().collect(),
+            Self::Lab(Some(LabLink::Starter(id))) => vec![("start", id.to_string())],
+            Self::Lab(Some(LabLink::Carried(draft))) => vec![("kernel", draft.to_link())],
+            _ => Vec::new(),
+        }
     }
 }

@@ -109,12 +109,11 @@ impl Link {
         });
         let mut settings = Settings::default();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-            let outcome = match &mut route {
-                Route::Exhibit(knobs) if knobs.has(&name) || !Settings::has(&name) => {
-                    knobs.set(&name, &value)
-                }
+            let outcome = route.set(&name, &value).unwrap_or_else(|| match &mut route {
+                // Its message lists the figure's settings.
+                Route::Exhibit(knobs) if !Settings::has(&name) => knobs.set(&name, &value),
                 _ => settings.set(&name, &value),
-            };
+            });
             if let Err(cause) = outcome {
                 notes.push(format!(
                     "The link's “{}” was ignored. {cause}",
@@ -220,9 +219,8 @@ impl Settings {
     pub fn to_hash(&self, route: &Route) -> String {
         let changed =
             self.texts().into_iter().zip(Self::default().texts()).filter(|(ours, usual)| ours != usual);
-        let knobs = if let Route::Exhibit(knobs) = route { Some(knobs) } else { None };
         let query = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(knobs.into_iter().flat_map(|knobs| knobs.changed()))
+            .extend_pairs(route.settings())
             .extend_pairs(changed.map(|(ours, _)| ours))
             .finish();
         if query.is_empty() { route.path() } else { format!("{}?{query}", route.path()) }

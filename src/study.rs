@@ -8,9 +8,12 @@ use roofline::{Chip, Limits};
 use tuner::Search;
 use worker::simulator::{Answer, Request};
 
+use crate::charts::OwnRun;
 use crate::platform::bench::{bench, cores};
 use crate::platform::simulator;
 use crate::racing::Racing;
+
+const MOST_OWN_RUNS: usize = 6;
 
 /// Something that takes seconds, and can be cancelled.
 #[derive(Clone, Copy)]
@@ -56,6 +59,9 @@ pub struct Study {
     pub run: Memo<Run>,
     pub finding_limits: Chore,
     pub tuning: Chore,
+    pub timing_edited: Chore,
+    /// The latest products that were timed in the Lab.
+    pub own_runs: RwSignal<Vec<OwnRun>>,
     limits: RwSignal<Vec<Limits>>,
     racing: Racing,
 }
@@ -84,7 +90,15 @@ impl Study {
             }
         };
         let run = Memo::new(move |_| racing.recording.get().unwrap_or_else(here));
-        let study = Self { run, finding_limits: Chore::new(), tuning: Chore::new(), limits, racing };
+        let study = Self {
+            run,
+            finding_limits: Chore::new(),
+            tuning: Chore::new(),
+            timing_edited: Chore::new(),
+            own_runs: RwSignal::default(),
+            limits,
+            racing,
+        };
         study.count_demands();
         study
     }
@@ -92,6 +106,29 @@ impl Study {
     pub fn cancel(self) {
         self.finding_limits.cancel();
         self.tuning.cancel();
+        self.timing_edited.cancel();
+    }
+
+    /// Numbers it, and finds the roofs for it to stand under.
+    pub fn add_own_run(self, run: OwnRun) {
+        self.racing.recording.set(None);
+        self.own_runs.update(|runs| {
+            let number =
+                runs.last().and_then(|last| last.name.split('.').next()?.parse().ok()).unwrap_or(0) + 1;
+            runs.push(OwnRun {
+                name: format!("{number}. {}", String::from_iter(run.name.chars().take(13))),
+                ..run
+            });
+            runs.drain(..runs.len().saturating_sub(MOST_OWN_RUNS));
+        });
+        if self.limits.read_untracked().iter().all(|limits| limits.chip != Chip::Adapter) {
+            self.measure_limits(vec![Chip::Adapter]);
+        }
+    }
+
+    /// None while a recording of another machine is open.
+    pub fn shown_own_runs(self) -> Vec<OwnRun> {
+        if self.racing.recording.read().is_some() { Vec::new() } else { self.own_runs.get() }
     }
 
     /// After a race, if there has been none to put under the roofs.

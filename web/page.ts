@@ -36,9 +36,24 @@
       return worker;
     },
     // A teacher may edit these in place, so the server is always asked whether they have changed.
-    async fetchLesson(name: string): Promise<string> {
-      return new TextDecoder().decode(await download(`lessons/${name}`, `lessons/${name}`, "no-cache"));
+    async fetchText(path: string): Promise<string> {
+      return new TextDecoder().decode(await download(path, path, "no-cache"));
     },
+    // Unlike Blob.text(), this heeds a byte order mark, and so reads UTF-16 too.
+    readText: (file) =>
+      new Promise((resolve, reject) => {
+        const reader = new FileReader();
+        reader.onload = (): void => { resolve(reader.result as string); };
+        reader.onerror = (): void => { reject(new Error("The browser could not read it. Is it a folder?")); };
+        reader.readAsText(file);
+      }),
+    loadEditor: () =>
+      new Promise((resolve, reject) => {
+        const onerror = (): void => { reject(new Error("The editor could not be fetched.")); };
+        if (window.createKernelEditor) resolve();
+        else document.head.append(Object.assign(document.createElement("script"), { src: addresses["editor.js"], onload: resolve, onerror }));
+      }),
+    copy: async (text) => navigator.clipboard.writeText(text),
     save(name: string, content: string | Blob): void {
       const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
       Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -6,6 +6,7 @@ use matmul::{CpuKernel, GpuKernel, Kernel, Label, Measurement};
 use race::{Accelerator, Results, Side};
 use replay::Forecast;
 
+use super::OwnRun;
 use super::paper::{Ink, LogAxis, Paper, Type, tick_text};
 
 const ROW: i32 = 13;
@@ -22,17 +23,23 @@ struct Row {
 }
 
 pub fn ladder(results: &Results, forecasts: &[Forecast], width: i32) -> String {
+    ladder_with(results, forecasts, &[], width)
+}
+
+/// With the visitor's own kernels at the foot.
+pub fn ladder_with(results: &Results, forecasts: &[Forecast], own: &[OwnRun], width: i32) -> String {
     let groups = groups(results, forecasts);
     let right = if width < ROOM_FOR_THREE_COLUMNS { width + COLUMN } else { width };
     let columns = [right - 2 * COLUMN, right - COLUMN, right - 1];
     let paper_has = |x: &i32| *x <= width;
     let rows = groups.iter().map(|group| group.rows.len() as i32 + 1).sum::<i32>();
-    let bottom = rows * ROW + 8;
+    let bottom = rows * ROW + 8 + if own.is_empty() { 0 } else { (own.len() as i32 + 1) * ROW + 4 };
     let speeds = results
         .ladder
         .iter()
         .map(Measurement::gflops)
         .chain(forecasts.iter().map(Forecast::gflops))
+        .chain(own.iter().map(|run| run.gflops))
         .map(|gflops| gflops / 1.5);
     let published = published::LADDER.map(|rung| f64::from(rung.gflops));
     // The axis ends a whole power of ten above cuBLAS, so it may run a little under the numbers.
@@ -76,7 +83,31 @@ pub fn ladder(results: &Results, forecasts: &[Forecast], width: i32) -> String {
             }
             y += ROW + 4;
         }
+        draw_own(paper, own, &axis, y, [columns[0], width - 1]);
     })
+}
+
+/// Each was timed at a size of its own.
+fn draw_own(paper: &Paper, own: &[OwnRun], axis: &LogAxis, top: i32, [speed_x, size_x]: [i32; 2]) {
+    if !own.is_empty() {
+        paper.text("Your kernels", (NAMES - 7, top), Type::small(Ink::Gpu).bold().right());
+        paper.text("at size", (size_x, top), Type::small(Ink::Gpu).right());
+    }
+    for (run, y) in own.iter().zip((top + ROW..).step_by(ROW as usize)) {
+        let size = if [run.shape.k(), run.shape.n()] == [run.shape.m(); 2] {
+            grouped(run.shape.m() as u64)
+        } else {
+            run.shape.to_link_text()
+        };
+        paper.text(&run.name, (NAMES - 7, y), Type::small(Ink::Text).bold().right());
+        paper.rectangle((NAMES, y - 4), (axis.pixel(run.gflops), y + 5), Ink::Gpu.solid());
+        paper.text(
+            &(rounded(run.gflops) + if run.is_reliable { "" } else { "?" }),
+            (speed_x, y),
+            Type::small(Ink::Text).bold().right(),
+        );
+        paper.text(&size, (size_x, y), Type::small(Ink::Muted).right());
+    }
 }
 
 struct Group {

@@ -126,7 +126,7 @@ fn draw_marks(
     mut taken: Vec<Area>,
     right: i32,
 ) {
-    for &Mark { name, intensity, gflops, roof_gflops } in &roofs.marks {
+    for &Mark { ref name, intensity, gflops, roof_gflops } in &roofs.marks {
         let (x, y) = at(intensity, gflops);
         let ink = if gflops > roof_gflops { Ink::Alarm } else { roofs.ink };
         let (_, roof) = at(intensity, roof_gflops);

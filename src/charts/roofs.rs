@@ -5,8 +5,9 @@ use matmul::units::{bytes, rounded};
 use matmul::{Kernel, Matrix};
 use replay::Forecast;
 use results::Run;
-use roofline::{Chip, Limits, Tier};
+use roofline::{Chip, Limits, Placing, Tier};
 
+use super::OwnRun;
 use super::paper::Ink;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +40,7 @@ pub(super) struct Slope {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Mark {
-    pub name: &'static str,
+    pub name: String,
     pub intensity: f64,
     pub gflops: f64,
     pub roof_gflops: f64,
@@ -95,7 +96,7 @@ impl Roofs {
         let placings = run.placings().into_iter().filter(|placing| placing.kernel.is_gpu() == on_gpu);
         let marks = placings.filter_map(|it| {
             Some(Mark {
-                name: it.kernel.name(),
+                name: it.kernel.name().into(),
                 intensity: it.intensity(tier)?,
                 gflops: it.gflops,
                 roof_gflops: it.roof_gflops,
@@ -118,6 +119,21 @@ impl Roofs {
         })
     }
 
+    /// Adds the visitor's own kernels to the adapter's panel.
+    pub fn with_own(mut self, run: &Run, own: &[OwnRun], tier: Tier) -> Self {
+        let limits = run.limits.iter().find(|limits| limits.chip == Chip::Adapter);
+        self.marks.extend(own.iter().filter_map(|&OwnRun { ref name, shape, gflops, demand, .. }| {
+            let placing = Placing::at(Kernel::Gpu(matmul::GpuKernel::Tuned), shape, gflops, demand, limits?);
+            Some(Mark {
+                name: name.clone(),
+                intensity: placing.intensity(tier)?,
+                gflops,
+                roof_gflops: placing.roof_gflops,
+            })
+        }));
+        self
+    }
+
     /// Published roofs, with our kernels as the model runs them.
     pub fn modelled(device: &Device, forecasts: &[Forecast]) -> Self {
         let (gflops, gb_s) = (device.fp32_tflops * 1e3, device.bandwidth_gbs);
@@ -129,7 +145,7 @@ impl Roofs {
             let moved = forecast.estimate.chip.as_ref().map_or(least as f64, |chip| chip.device_memory_bytes);
             let intensity = forecast.shape.flops() / moved.max(1.0);
             Mark {
-                name: Kernel::Gpu(forecast.build.kernel).name(),
+                name: Kernel::Gpu(forecast.build.kernel).name().into(),
                 intensity,
                 gflops: forecast.gflops(),
                 roof_gflops: gflops.min(intensity * gb_s),

@@ -25,13 +25,7 @@ fn paint(pen: &Pen, &Mark { ref form, paint, .. }: &Mark) {
         Form::Grid(area, columns, ref paints) => pen.grid(area, columns, paints),
         Form::Image(area, ref raster) => _ = pen.image(area, raster),
         Form::Text(at, style, ref text) => {
-            // A canvas cannot switch ligatures off, and `>=` must look as it is typed.
-            pen.text(
-                &[Run(&text.replace(">=", ">\u{200c}="), style.colour, style.weight)],
-                at,
-                style.size,
-                style.align,
-            );
+            pen.text(&[Run(text, style.colour, style.weight)], at, style.size, style.align);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::forecasts::Forecasts;
 
 #[component]
 pub fn Ladder() -> impl IntoView {
-    let App { racing, settings, .. } = App::get();
+    let App { racing, settings, study, .. } = App::get();
     let (results, forecasts) = (racing.results, expect_context::<Forecasts>());
     let modelled = Memo::new(move |_| forecasts.at(results.read().shape.unwrap_or_else(published::shape)));
     let model = move || {
@@ -54,12 +54,12 @@ pub fn Ladder() -> impl IntoView {
         <section class="card ladder" id="ladder">
             <header>
                 <h2>"The same sums, at very different speeds"</h2>
-                <Show when=move || !results.read().ladder.is_empty()><RunTag /></Show>
+                <Show when=move || !results.read().ladder.is_empty() || !study.own_runs.read().is_empty()><RunTag /></Show>
                 <span class="end"></span>
                 <SaveChart name="ladder" notes=Signal::derive(credits) />
             </header>
             <Chart
-                draw=move |width, _| charts::ladder(&results.read(), &modelled.read(), width)
+                draw=move |width, _| charts::ladder_with(&results.read(), &modelled.read(), &study.shown_own_runs(), width)
                 description="Every kernel's speed in GFLOP/s, without copies. The table below has the numbers."
             />
             <div class="footnote model">

@@ -20,8 +20,14 @@ pub fn Roofline() -> impl IntoView {
     let all_forecasts = expect_context::<Forecasts>();
     let forecasts = Memo::new(move |_| all_forecasts.at(matmul::published::shape()));
     let placings = Memo::new(move |_| run.read().placings());
-    let [cpu, gpu] =
-        [false, true].map(|on_gpu| Memo::new(move |_| Roofs::measured(&run.read(), on_gpu, tier.get())));
+    let cpu = Memo::new(move |_| Roofs::measured(&run.read(), false, tier.get()));
+    let gpu = Memo::new(move |_| {
+        Some(Roofs::measured(&run.read(), true, tier.get())?.with_own(
+            &run.read(),
+            &app.study.shown_own_runs(),
+            tier.get(),
+        ))
+    });
     let has_limits = move || !run.read().limits.is_empty();
     let needs_model = Memo::new(move |_| {
         gpu.read().is_none() || run.read().machine.adapter.as_ref().is_none_or(|it| it.is_software)

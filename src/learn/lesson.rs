@@ -1,7 +1,7 @@
 //! One step: its claim and prose, beside its figure.
 
 use course::{Figure, Problem, Purpose};
-use exhibits::{Shown, View};
+use exhibits::View;
 use leptos::context::Provider;
 use leptos::prelude::*;
 
@@ -33,7 +33,7 @@ pub(super) fn Lesson(place: Place, record: Record) -> impl IntoView {
     // The words are about the step's own settings, whatever the reader does to the picture.
     let described = match step.knobs() {
         Some(knobs) => app.gathering.show(Signal::stored(knobs.clone()), Signal::stored(View::FINISHED)),
-        None => Memo::new(|_| Shown { is_complete: true, ..Shown::default() }),
+        None => Prose::plain(&place.library.glossary).described,
     };
     let display = step.knobs().map(|knobs| Display::new(knobs.clone(), is_veiled.into()));
     let prose = Prose { described, display, glossary: &place.library.glossary };

@@ -16,18 +16,19 @@ pub struct Volume {
     pub chapter: Result<Chapter, String>,
 }
 
-async fn read<T>(name: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, String> {
-    let text = loader::get().fetch_lesson(name).await.map_err(|error| loader::reason(error) + ".")?;
-    parse(&text.as_string().unwrap_or_default())
-        .map_err(|cause| format!("lessons/{name} could not be read. {cause}"))
+/// One of the site's editable files.
+pub async fn read<T>(path: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, String> {
+    let text = loader::get().fetch_text(path).await.map_err(|error| loader::reason(error) + ".")?;
+    parse(&text.as_string().unwrap_or_default()).map_err(|cause| format!("{path} could not be read. {cause}"))
 }
 
 impl Library {
     pub async fn fetch() -> Result<Self, String> {
         let (entries, glossary) =
-            join(read("index.md", course::contents), read("glossary.md", Glossary::parse)).await;
+            join(read("lessons/index.md", course::contents), read("lessons/glossary.md", Glossary::parse))
+                .await;
         let volume = async |entry: Entry| Volume {
-            chapter: read(&format!("{}.md", entry.id), Chapter::parse).await,
+            chapter: read(&format!("lessons/{}.md", entry.id), Chapter::parse).await,
             entry,
         };
         let volumes = join_all(entries?.into_iter().map(volume)).await;

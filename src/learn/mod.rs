@@ -18,8 +18,10 @@ use crate::app::App;
 use crate::route::Route;
 use contents::Contents;
 use lesson::Lesson;
+pub use library::read;
 use library::{Library, Volume};
-use record::Record;
+pub use prose::Prose;
+pub use record::Record;
 
 thread_local! {
     /// Fetched once, and kept for as long as the page is open.

@@ -20,6 +20,15 @@ pub struct Prose {
 }
 
 impl Prose {
+    /// For words that have no figure.
+    pub fn plain(glossary: &'static Glossary) -> Self {
+        Self {
+            described: Memo::new(|_| Shown { is_complete: true, ..Shown::default() }),
+            display: None,
+            glossary,
+        }
+    }
+
     /// In place of those that quote what has not been measured, there is one offer to measure it.
     pub fn blocks(self, blocks: &'static [Block]) -> impl IntoView {
         let awaited = Memo::new(move |_| {

@@ -26,7 +26,7 @@ pub fn Header(section: Route) -> impl IntoView {
     view! {
         <header class="site">
             <a class="brand" href=move || app.link_to(&Route::Race)>"Warp & Weft"</a>
-            <nav aria-label="Site">{tab("Race", Route::Race)} {tab("Learn", Route::Contents)}</nav>
+            <nav aria-label="Site">{tab("Race", Route::Race)} {tab("Learn", Route::Contents)} {tab("Lab", Route::Lab(None))} {tab("Puzzles", Route::Puzzles)}</nav>
             <span class="machine" id="machine">{count(cores(), "CPU core")} " · " {adapter}</span>
             <Choice setting="theme" label="Theme" quiet=true options=themes.to_vec() />
         </header>

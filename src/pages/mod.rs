@@ -11,8 +11,10 @@ use crate::figures::{
     Crossover, Files, Ladder, Numbers, Outcome, RaceControls, RaceStatus, RecordingNotice, Roofline, Tuner,
 };
 use crate::forecasts::{self, Forecasts};
+use crate::laboratory::Laboratory;
 use crate::learn::Learn;
 use crate::platform::bench::bench;
+use crate::puzzles::Puzzles;
 use crate::route::{Figure, Route};
 use crate::stage::Stage;
 use header::Header;
@@ -24,6 +26,8 @@ pub fn Page() -> impl IntoView {
     let page = Memo::new(move |_| match app.route.get() {
         Route::Exhibit(knobs) => Route::Exhibit(Knobs::new(knobs.exhibit)),
         Route::Lesson { .. } => Route::Contents,
+        Route::Lab(_) => Route::Lab(None),
+        Route::Puzzle(_) | Route::Homework(_) => Route::Puzzles,
         route => route,
     });
     let usual_title = document().title();
@@ -35,6 +39,8 @@ pub fn Page() -> impl IntoView {
                 view! { <main class="figure-page"><LinkNotes /> <RaceFigure figure stands_alone=true /></main> }.into_any()
             }
             Route::Exhibit(knobs) => view! { <ExhibitPage knobs /> }.into_any(),
+            section @ Route::Lab(_) => view! { <Header section /> <main class="bench-page"><LinkNotes /> <Laboratory /></main> }.into_any(),
+            section @ Route::Puzzles => view! { <Header section /> <main class="bench-page"><LinkNotes /> <Puzzles /></main> }.into_any(),
             _ => view! { <Header section=Route::Contents /> <main class="learn-page"><LinkNotes /> <Learn /></main> }.into_any(),
         }
     }

@@ -12,8 +12,17 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     pub async fn spawn(this: &Loader, worker: &str) -> Result<JsValue, JsValue>;
 
-    #[wasm_bindgen(method, catch, js_name = fetchLesson)]
-    pub async fn fetch_lesson(this: &Loader, name: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = fetchText)]
+    pub async fn fetch_text(this: &Loader, path: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = readText)]
+    pub async fn read_text(this: &Loader, file: &web_sys::File) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = loadEditor)]
+    pub async fn load_editor(this: &Loader) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    pub async fn copy(this: &Loader, text: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method)]
     pub fn save(this: &Loader, name: &str, text: &str);

@@ -1,7 +1,8 @@
 //! What can be done with the chips, by whoever has them to itself.
 
 use futures::lock::MutexGuard;
-use gpu::{Gpu, NoGpu};
+use gpu::{Gpu, NoGpu, Timed};
+use lab::{Cleared, Note};
 use leptos::prelude::*;
 use matmul::protocol::{self, Effort, Phase, Progress};
 use matmul::{Build, Error, GpuKernel, Host, Kernel, Measurement, Problem, Recipe, Result, Shape};
@@ -85,6 +86,15 @@ impl Turn {
             .await;
         note(&search, None);
         outcome
+    }
+
+    pub async fn time_edited(
+        &self,
+        kernel: &Cleared,
+        progress: &dyn Fn(f64),
+    ) -> std::result::Result<Timed, Note> {
+        let gpu = self.gpu().map_err(|error| Note::nowhere(error.to_string()))?;
+        self.timing(true, gpu.time_edited(kernel, &self.bench.host, progress)).await
     }
 
     pub async fn limits(&self, chip: Chip, progress: &dyn Fn(f64)) -> Result<Limits> {

@@ -2,6 +2,7 @@
 
 pub mod canvas;
 pub mod drawing;
+mod edited;
 mod listing;
 mod narration;
 mod options;
@@ -18,6 +19,7 @@ use crate::app::App;
 use crate::figures::Tag;
 use crate::settings::Level;
 pub use drawing::pen::{root_scale, root_style};
+pub use edited::{Edited, EditedStage};
 use listing::Listing;
 use narration::{NextIdea, Sentence};
 use options::Options;
@@ -34,16 +36,7 @@ pub fn Stage(#[prop(optional)] stands_alone: bool) -> impl IntoView {
     let (playback, level) = (player.playback, player.level);
     let rival = app.setting(|settings| settings.staged_rival());
     let is_pair = Memo::new(move |_| rival.read().is_some());
-    let place =
-        move || playback.place.get().map(|(warp, step)| format!("{}.{}.{step}", warp.workgroup, warp.warp));
     let label = move || view! { <Tag label=if matches!(level.get(), Level::Warp | Level::Lane) { Label::Counted } else { Label::Modelled } /> };
-    let tab = move |own: Level| {
-        view! {
-            <button type="button" aria-pressed=move || (level.get() == own).to_string() on:click=move |_| player.zoom_to(own)>
-                {own.name()}
-            </button>
-        }
-    };
     let body = move || {
         if !is_pair.get() {
             return view! { <Alone player /> }.into_any();
@@ -52,17 +45,29 @@ pub fn Stage(#[prop(optional)] stands_alone: bool) -> impl IntoView {
         view! { <div class="pair"><Half player playback /><Half player playback=second /></div> }.into_any()
     };
     view! {
-        <section class="card stage" id="stage" data-at=place data-level=move || level.get().id()>
+        <section class="card stage" id="stage" data-at=move || playback.place_text() data-level=move || level.get().id()>
             <header>
                 <h2>{move || if is_pair.get() { "Two kernels, step for step" } else { playback.kernel.get().idea() }}</h2>
                 {label}
-                <div class="levels end" role="group" aria-label="Zoom">{Level::ALL.map(tab)}</div>
+                <ZoomButtons player levels=&Level::ALL />
             </header>
             <div node_ref=node>{body}</div>
             <Transport player />
             <Options stands_alone />
         </section>
     }
+}
+
+#[component]
+fn ZoomButtons(player: Player, levels: &'static [Level]) -> impl IntoView {
+    let tab = move |&own: &Level| {
+        view! {
+            <button type="button" aria-pressed=move || (player.level.get() == own).to_string() on:click=move |_| player.zoom_to(own)>
+                {own.name()}
+            </button>
+        }
+    };
+    view! { <div class="levels end" role="group" aria-label="Zoom">{levels.iter().map(tab).collect_view()}</div> }
 }
 
 #[component]

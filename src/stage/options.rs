@@ -1,9 +1,11 @@
 //! What the stage assumes, and the controls for changing it.
 
 use leptos::prelude::*;
+use matmul::Kernel;
 
 use crate::app::App;
 use crate::figures::{Choice, SizeField, device_options, kernel_options};
+use crate::route::{LabLink, Route};
 use crate::settings::{Level, WARP_SIZES};
 
 #[component]
@@ -14,6 +16,9 @@ pub fn Options(stands_alone: bool) -> impl IntoView {
     let rivals = Signal::derive(move || {
         std::iter::once((String::new(), "Nothing".into())).chain(kernel_options(on_gpu.get())).collect()
     });
+    let app = App::get();
+    let in_lab =
+        move || app.link_to(&Route::Lab(Some(LabLink::Starter(Kernel::Gpu(app.settings.read().gpu).id()))));
     let own = stands_alone.then(|| {
         view! {
             <Choice setting="gpu" label="GPU kernel" options=kernel_options(true) />
@@ -29,6 +34,7 @@ pub fn Options(stands_alone: bool) -> impl IntoView {
                 <Choice setting="versus" label="Side by side with" options=rivals />
                 <Choice setting="warp_size" label="Warp width" options=widths />
                 <SizeField setting="picture" label="Picture size" problem suggestions=&["16", "32", "20x12x45", "64x32x64"] />
+                <a class="link" href=in_lab>"Edit this kernel in the Lab"</a>
                 <p class="field-problem" id="picture-problem" role="alert">{problem}</p>
             </div>
             <p>

@@ -64,6 +64,11 @@ impl Playback {
         });
     }
 
+    /// As a link's `at` has it.
+    pub fn place_text(self) -> Option<String> {
+        self.place.get().map(|(warp, step)| format!("{}.{}.{step}", warp.workgroup, warp.warp))
+    }
+
     pub fn with_reel<T>(self, read: impl FnOnce(&Reel) -> Option<T>) -> Option<T> {
         read(&*self.reel.get()?)
     }

@@ -81,10 +81,17 @@ impl Player {
     }
 
     pub fn scrub_to(self, step: usize) {
-        self.stop_at(Moment { step, phase: 1.0, ..self.now() }, Mode::Paused);
+        self.pause_at(Moment { step, ..self.now() });
+    }
+
+    pub fn pause_at(self, moment: Moment) {
+        self.stop_at(Moment { phase: 1.0, ..moment }, Mode::Paused);
     }
 
     pub fn zoom_to(self, level: Level) {
+        if self.app.edited.is_some() && !level.shows_warps() {
+            return;
+        }
         let changes_reel = level != self.level.get_untracked()
             && !(level.shows_warps() && self.level.get_untracked().shows_warps());
         if changes_reel && self.level.get_untracked().shows_warps() {
@@ -177,8 +184,17 @@ impl Player {
             moment.phase = 1.0;
             self.mode.set(Mode::Paused);
         }
+        let breakpoint = match (&*reel, self.app.edited) {
+            (Reel::Warps(replay), Some(edited)) if moment.phase > 1.0 => {
+                replay.next_stop(moment, &edited.breakpoints.read())
+            }
+            _ => None,
+        };
         while moment.phase > 1.0 {
             moment = reel.neighbour(Moment { phase: moment.phase - 1.0, ..moment }, true);
+            if breakpoint.is_some_and(|stop| (stop.warp, stop.step) == (moment.warp, moment.step)) {
+                return self.pause_at(moment);
+            }
         }
         self.playback.moment.set(moment);
     }

@@ -22,6 +22,9 @@ pub fn picture(app: App, kernel: GpuKernel) -> Picture {
 }
 
 pub fn request(app: App, kernel: Kernel) -> Request {
+    if let Some(edited) = app.edited {
+        return Request::RecordEdited(edited.kernel.get());
+    }
     let settings = app.settings.get();
     let device = settings.device.or_usual().0.id.clone();
     match kernel {

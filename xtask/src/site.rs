@@ -1,6 +1,6 @@
 //! Builds the static site: the wasm modules, their glue, fonts and styles.
 //!
-//! Every file but `index.html` and the lessons is named after its content, so a cached old worker
+//! Every file but `index.html`, the lessons and the puzzles is named after its content, so a cached old worker
 //! never meets a new page. Every script is a classic one, which also runs in a sandboxed frame.
 
 use std::fs;
@@ -49,15 +49,31 @@ pub fn build(toolchain: &WasmToolchain) -> Result<()> {
         site.add(&format!("{font}.woff2"), &fs::read(file)?)?;
         fs::copy(package.join("LICENSE"), format!("{DIST}/{font}-licence.txt"))?;
     }
-    fs::create_dir(format!("{DIST}/lessons"))?;
-    for lesson in fs::read_dir("assets/lessons")? {
-        let lesson = lesson?;
-        fs::copy(lesson.path(), Path::new(DIST).join("lessons").join(lesson.file_name()))?;
+    site.add("editor.js", &bundle_editor()?)?;
+    fs::copy("node_modules/@codemirror/view/LICENSE", format!("{DIST}/codemirror-licence.txt"))?;
+    for folder in ["lessons", "puzzles"] {
+        fs::create_dir(Path::new(DIST).join(folder))?;
+        for file in fs::read_dir(Path::new("assets").join(folder))? {
+            let file = file?;
+            fs::copy(file.path(), Path::new(DIST).join(folder).join(file.file_name()))?;
+        }
     }
     let styles = site.link(&styles()?)?;
     site.add("style.css", styles.as_bytes())?;
     fs::write(format!("{DIST}/index.html"), site.link(&read("index.html")?)?)?;
     Ok(())
+}
+
+fn bundle_editor() -> Result<Vec<u8>> {
+    let (entry, bundle) = (format!("{GLUE}/editor.js"), format!("{GLUE}/editor.bundle.js"));
+    run(npm_tool("esbuild")?.args([
+        &entry,
+        "--bundle",
+        "--minify",
+        "--log-level=warning",
+        &format!("--outfile={bundle}"),
+    ]))?;
+    Ok(fs::read(bundle)?)
 }
 
 /// The files written so far, as (plain name, name with hash).

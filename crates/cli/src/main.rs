@@ -1,16 +1,23 @@
 //! The `warpweft` command.
 
 mod bench;
+mod grade;
+mod gradebook;
 mod readable;
 mod simulate;
 mod summary;
+mod text;
 
 use std::io::Write;
 
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(name = "warpweft", version, about = "Warp & Weft's simulator and benchmark, on the command line")]
+#[command(
+    name = "warpweft",
+    version,
+    about = "Warp & Weft's simulator, benchmark and marker, on the command line"
+)]
 enum Command {
     /// Run a WGSL compute shader warp by warp, and report its counts, problems and estimated time
     ///
@@ -20,12 +27,17 @@ enum Command {
     ///
     /// Exits with 0, or with 2 if something could not be timed. What was measured is saved either way.
     Bench(bench::Arguments),
+    /// Mark a folder of students' answer files, and write a gradebook as CSV
+    ///
+    /// Exits with 0, with 1 if some files could not be read (the rest are marked), or with 2 if nothing could be done.
+    Grade(grade::Arguments),
 }
 
 fn main() -> std::process::ExitCode {
     let outcome = match Command::parse() {
         Command::Simulate(arguments) => simulate::run(arguments),
         Command::Bench(arguments) => bench::run(arguments).map(|()| false),
+        Command::Grade(arguments) => grade::run(arguments),
     };
     match outcome {
         Ok(has_problems) => u8::from(has_problems).into(),

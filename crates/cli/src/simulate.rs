@@ -1,10 +1,14 @@
 //! `warpweft simulate`: from arguments and files to a request, and back.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use matmul::{Kernel, Shader, Shape};
 use profiler::{Buffer, Buffers, Request};
+
+use crate::text::{read, read_text};
+
+const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -91,7 +95,7 @@ fn launch(arguments: &Arguments) -> Result<(Request, Buffers)> {
                 Ok((*binding, contents(text).with_context(|| format!("binding {binding}"))?))
             };
             Ok((
-                Request::new(read_text(path)?, dispatch),
+                Request::new(read_text(path, LARGEST_FILE)?, dispatch),
                 arguments.buffers.iter().map(buffer).collect::<Result<_>>()?,
             ))
         }
@@ -118,26 +122,7 @@ fn contents(text: &str) -> Result<Buffer> {
         Some(("u32", list)) => numbers(list, u32::to_le_bytes)?,
         Some(("i32", list)) => numbers(list, i32::to_le_bytes)?,
         Some(("f32", list)) => numbers(list, f32::to_le_bytes)?,
-        _ => read(text.as_ref())?,
+        _ => read(text.as_ref(), LARGEST_FILE)?,
     };
     Ok(Buffer::from_bytes(&bytes))
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let cannot = || format!("could not read {}", path.display());
-    ensure!(
-        std::fs::metadata(path).with_context(cannot)?.len() <= 1 << 30,
-        "{} is past the limit of 1 GiB",
-        path.display()
-    );
-    std::fs::read(path).with_context(cannot)
-}
-
-/// UTF-8, or UTF-16 with a byte order mark. Failing those it is taken as Windows-1252, since a
-/// stray accent is most likely in a comment.
-fn read_text(path: &Path) -> Result<String> {
-    let bytes = read(path)?;
-    let encoding =
-        if std::str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    Ok(encoding.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -40,12 +40,12 @@ pub enum Figure {
     },
 }
 
-fn is_heading(node: &Node, wanted: HeadingLevel) -> bool {
+pub(crate) fn is_heading(node: &Node, wanted: HeadingLevel) -> bool {
     matches!(node.tag(), Some(Tag::Heading { level, .. }) if *level == wanted)
 }
 
 /// What comes before the first heading of that level, and then each one with what follows it.
-fn sections<'a, 'b>(
+pub(crate) fn sections<'a, 'b>(
     nodes: &'a [Node<'b>],
     level: HeadingLevel,
 ) -> (&'a [Node<'b>], impl Iterator<Item = &'a [Node<'b>]>) {

@@ -1,11 +1,11 @@
-//! The index's file: a list of links to the chapters, in order.
+//! The index's file: a list of links to the chapters or the puzzles, in order.
 
 use pulldown_cmark::Tag;
 
 use crate::is_name;
 use crate::markdown::{self, Node};
 
-const MOST_CHAPTERS: usize = 100;
+const MOST_FILES: usize = 100;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -25,15 +25,13 @@ pub fn contents(text: &str) -> Result<Vec<Entry>, String> {
         if entries.iter().any(|entry| entry.id == id) {
             return Err(format!("Line {}: {id}.md is listed twice.", node.line));
         }
-        if entries.len() == MOST_CHAPTERS {
-            return Err(format!("It lists more than the limit of {MOST_CHAPTERS} chapters."));
+        if entries.len() == MOST_FILES {
+            return Err(format!("It lists more than the limit of {MOST_FILES} files."));
         }
         entries.push(Entry { id: id.into(), name: node.text() });
     }
     if entries.is_empty() {
-        return Err(
-            "It should list the chapters as links, such as “1. [One cell at a time](cell.md)”.".into()
-        );
+        return Err("It should list the files as links, such as “1. [One cell at a time](cell.md)”.".into());
     }
     Ok(entries)
 }

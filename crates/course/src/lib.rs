@@ -1,11 +1,16 @@
-//! The guided course. Its files are read at run time; `docs/lessons.md` describes them.
+//! Lessons, puzzles and homework. Their files are read at run time; `docs/lessons.md`,
+//! `docs/puzzles.md` and `docs/homework.md` describe them.
 
+pub mod amount;
 mod chapter;
 mod contents;
+pub mod exercise;
 mod glossary;
+mod homework;
 mod markdown;
 mod progress;
 mod prose;
+mod puzzle;
 mod question;
 mod references;
 
@@ -14,9 +19,11 @@ use std::fmt;
 pub use chapter::{Chapter, Figure, Step};
 pub use contents::{Entry, contents};
 pub use glossary::{Glossary, Term};
+pub use homework::{Answers, Assignment, LARGEST_ANSWER_FILE, LONGEST_NAME};
 pub use markdown::LARGEST_FILE_BYTES;
 pub use progress::{Progress, Unreadable};
 pub use prose::{Block, Quote, Span, Target};
+pub use puzzle::Puzzle;
 pub use question::{Answer, Purpose, Question};
 
 /// Something wrong in a file. The rest of the file is still used.

@@ -75,7 +75,10 @@ impl Sheet<'_> {
         self.label(subject.label());
         match (subject, test) {
             (Subject::Published, Test::Product(Kernel::Gpu(kernel))) => {
-                self.footnote(&format!("Its speeds are {}'s, for like kernels in CUDA.", published::AUTHOR));
+                self.footnote(&format!(
+                    "Its speeds are {}'s, for similar programs in CUDA.",
+                    published::AUTHOR
+                ));
                 published_speed(kernel)
             }
             (Subject::Published, Test::Limits(_)) => {

@@ -44,7 +44,7 @@ fn each_figure_finds_what_arithmetic_says() {
         ("loops?right=cpu-simd", "right-instructions", "2,048"),
         ("threads?count=70", "idle", "58"),
         // 132 SMs of 2,048 threads.
-        ("million", "at-once", "270,336"),
+        ("million?device=h100", "at-once", "270,336"),
         // Workgroups of 8 rows by 32 columns, two across.
         ("owner?row=23&column=33", "workgroup", "5"),
         ("owner?row=23&column=33", "warp", "7"),

@@ -3,6 +3,7 @@
 mod buffers;
 mod contestant;
 mod device;
+mod edited;
 mod pacer;
 mod pipelines;
 mod probes;
@@ -15,6 +16,7 @@ use matmul::protocol::{self, Effort, Progress};
 use matmul::{Build, Host, Matrix, Measurement, Problem, Result};
 
 pub use device::{Gpu, NoGpu};
+pub use edited::Timed;
 pub use runner::{GpuRunner, Rows};
 
 impl Gpu {

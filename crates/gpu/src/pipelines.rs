@@ -40,31 +40,44 @@ impl Pipelines {
         if let Some(pipeline) = self.compiled.borrow().get(&(text, entry)) {
             return Ok(pipeline.clone());
         }
-        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-        // Browsers need this directive, and naga cannot parse it.
-        let source = if cfg!(target_arch = "wasm32") {
-            text.into()
-        } else {
-            text.replace("enable subgroups;", "").into()
-        };
-        let source = wgpu::ShaderSource::Wgsl(source);
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(id), source });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&self.bindings)],
-            ..Default::default()
-        });
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(id),
-            layout: Some(&layout),
-            module: &module,
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        if let Some(error) = scope.pop().await {
-            return Err(Error::Failed(format!("This adapter could not compile {id}: {error}")));
-        }
+        let pipeline = compile(device, &[Some(&self.bindings)], text, Some(entry))
+            .await
+            .map_err(|(_, cause)| Error::Failed(format!("This adapter could not compile {id}: {cause}")))?;
         self.compiled.borrow_mut().insert((text, entry), pipeline.clone());
         Ok(pipeline)
     }
+}
+
+/// A refusal has its line, if the compiler gives one.
+pub async fn compile(
+    device: &wgpu::Device,
+    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
+    text: &str,
+    entry_point: Option<&str>,
+) -> std::result::Result<wgpu::ComputePipeline, (Option<u32>, String)> {
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    // Browsers need this directive, and naga cannot parse it.
+    let source =
+        if cfg!(target_arch = "wasm32") { text.into() } else { text.replace("enable subgroups;", "").into() };
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(source),
+    });
+    let layout = device
+        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&layout),
+        module: &module,
+        entry_point,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let Some(error) = scope.pop().await else { return Ok(pipeline) };
+    let messages = module.get_compilation_info().await.messages;
+    let first = messages.into_iter().find(|it| it.message_type == wgpu::CompilationMessageType::Error);
+    Err(first.map_or_else(
+        || (None, error.to_string()),
+        |it| (it.location.map(|place| place.line_number), it.message),
+    ))
 }

@@ -109,7 +109,7 @@ impl fmt::Display for Doubt {
             Self::LateCompletion { lag_ms } => {
                 write!(f, "this browser takes {} to report finished work", duration(lag_ms))
             }
-            Self::WideSpread { share } => write!(f, "its samples differ by {:.0}%", share * 100.0),
+            Self::WideSpread { share } => write!(f, "the samples differ by {:.0}%", share * 100.0),
         }
     }
 }

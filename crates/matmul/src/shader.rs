@@ -81,7 +81,8 @@ impl From<GpuKernel> for Build {
 }
 
 /// How workgroups are laid over C.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Grid {
     XPicksColumn,
     XPicksRow,

@@ -24,7 +24,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(
+    pub fn new(
         launch: Launch,
         workgroups_run: u64,
         counter: &Counter,

@@ -20,6 +20,8 @@ pub enum Error {
     Profile(#[from] profiler::Error),
     #[error("The kernel did not finish within the simulator's step limit.")]
     Endless,
+    #[error("There is nothing to show yet: the kernel neither reads nor writes memory.")]
+    Idle,
     #[error("The picture can show up to {0} along each side.")]
     TooLarge(usize),
     #[error(
@@ -45,24 +47,74 @@ pub fn multiply(
     warp_size: usize,
     observer: &mut impl Observer,
 ) -> Result<Vec<f32>, Error> {
-    run(&simt::compile(shader.source, &[])?, shader, operands, warp_size, observer)
+    run(&simt::compile(shader.source, &[])?, shader, None, operands, warp_size, observer)
+}
+
+/// The one launch of a kernel that someone has edited, and so cannot be trusted to end or to take jobs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dispatch {
+    pub workgroups: [u32; 3],
+    pub job: [u32; 9],
+    /// Of A, B and C.
+    pub bytes: [u64; 3],
+}
+
+impl Dispatch {
+    /// For all the workgroups together: under a second.
+    pub const MOST_STEPS: u64 = 4_000_000;
+    /// What starting one warp is charged, so that a great many empty ones also end.
+    const START_STEPS: u64 = 16;
+
+    /// `contents` are cut, or padded with zeros, to their sizes.
+    pub fn buffers(&self, contents: [Vec<u8>; 3]) -> BTreeMap<u32, Buffer> {
+        let sized = contents.into_iter().zip(self.bytes).map(|(mut content, bytes)| {
+            content.resize(bytes as usize, 0);
+            Buffer::from_bytes(&content)
+        });
+        (0..).zip(sized.chain([Buffer::from_bytes(bytemuck::cast_slice(&self.job))])).collect()
+    }
+
+    /// Gives C, or `None` if the steps ran out.
+    pub fn run(
+        &self,
+        program: &Program,
+        contents: [Vec<u8>; 3],
+        warp_size: usize,
+        observer: &mut impl Observer,
+    ) -> Result<Option<Vec<f32>>, simt::LaunchError> {
+        let launch = Launch { warp_size, ..Launch::new(self.workgroups) };
+        let mut simulation = Simulation::new(program, launch, self.buffers(contents))?;
+        let start = Self::START_STEPS * program.info().invocations().div_ceil(warp_size) as u64;
+        let has_finished = (0..launch.workgroup_count()).all(|workgroup| {
+            let left = Self::MOST_STEPS.checked_sub(simulation.steps() + start * workgroup);
+            left.is_some_and(|left| simulation.run_workgroup_for(workgroup, left, observer))
+        });
+        Ok(has_finished
+            .then(|| simulation.into_buffers()[&(Matrix::C as u32)].words().map(f32::from_bits).collect()))
+    }
 }
 
 pub(crate) fn run(
     program: &Program,
     shader: Shader,
+    dispatch: Option<Dispatch>,
     Operands { shape, a, b, .. }: Operands,
     warp_size: usize,
     observer: &mut impl Observer,
 ) -> Result<Vec<f32>, Error> {
     let padded = shader.padded(shape);
     let poison = vec![f32::NAN; shape.of(Matrix::C).cells()];
+    let matrices = [(Matrix::A, a), (Matrix::B, b), (Matrix::C, &poison)];
+    if let Some(dispatch) = dispatch {
+        let contents = matrices.map(|(matrix, values)| stored(&shader, shape, matrix, values).into_owned());
+        return dispatch.run(program, contents, warp_size, observer)?.ok_or(Error::Endless);
+    }
     let buffer = |(matrix, values): (Matrix, &[f32])| {
         let mut bytes = stored(&shader, shape, matrix, values).into_owned();
         bytes.resize(shader.bytes(shape, matrix) as usize, 0);
         (matrix as u32, Buffer::from_bytes(&bytes))
     };
-    let mut buffers = BTreeMap::from([(Matrix::A, a), (Matrix::B, b), (Matrix::C, &poison)].map(buffer));
+    let mut buffers = BTreeMap::from(matrices.map(buffer));
 
     let mut jobs = Jobs::new(shader, shape, shape.of(Matrix::C));
     while let Some(job) = jobs.next_within(u64::MAX) {

@@ -21,10 +21,10 @@ pub use self::core::{CacheLine, CoreRecording, CoreReplay, CoreScene, record_cor
 pub use chip::{ChipReplay, Wave, default_chip_product};
 pub use demand::{cpu_demand, gpu_demand};
 pub use forecast::{Forecast, SAMPLED_DEPTH, forecast, zero_launch};
-pub use launch::{Error, default_picture, multiply};
-pub use recorder::{LARGEST_PICTURE, record};
+pub use launch::{Dispatch, Error, default_picture, multiply};
+pub use recorder::{LARGEST_PICTURE, record, record_dispatch};
 pub use recording::{Cell, Deed, Memory, Product, Recording, Step, Touch, Transfer};
 pub use scene::{LaneNote, Moment, Replay, Scene, Shade, Traffic};
 pub use strip::{Slot, Strip};
-pub use variables::{Variable, watch_lane};
+pub use variables::{Variable, watch_dispatch, watch_lane};
 pub use workgroup::{TileCell, WorkgroupScene};

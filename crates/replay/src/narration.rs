@@ -53,6 +53,9 @@ impl Transfer {
             String::new()
         };
         match self.memory {
+            _ if self.touches.is_empty() => {
+                format!("Every lane's index is out of bounds, so they {verb} nothing.")
+            }
             Memory::Workgroup { .. } if !is_load => {
                 format!(
                     "The lanes put {matrix} into workgroup memory, where every warp of the workgroup can read it."
@@ -126,9 +129,12 @@ impl Scene<'_> {
         }
     }
 
-    /// How far along k the warp's sums are, as "k = 12 of 32".
+    /// How far along k the warp's sums are, as "k = 12 of 32". For a warp with no sums, its step.
     pub fn depth_text(&self, replay: &Replay) -> String {
-        let step = self.step();
+        let (step, all) = (self.step(), replay.steps_of(self.moment.warp));
+        if all.clone().all(|step| step.products().is_empty()) {
+            return format!("step {} of {}", self.moment.step + 1, all.len());
+        }
         let along_k = |cell: crate::Cell| match cell.matrix {
             matmul::Matrix::A => Some(cell.col),
             matmul::Matrix::B => Some(cell.row),

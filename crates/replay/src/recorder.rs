@@ -10,13 +10,24 @@ use machine::tiers::{Residency, Tier};
 use machine::{Access, Action, Direction, Event, KernelInfo, Observer, OpClass, Space, banks, sectors};
 use matmul::{Matrix, Operands, Shader, Shape};
 
-use crate::{Cell, Deed, Error, Memory, Product, Recording, Step, Touch, Transfer, launch};
+use crate::{Cell, Deed, Dispatch, Error, Memory, Product, Recording, Step, Touch, Transfer, launch};
 
 pub const LARGEST_PICTURE: usize = 64;
 const MOST_STEPS: usize = 120_000;
 
 /// The timelines are for `device`, or for the usual one if the model has no architecture for it.
 pub fn record(shader: Shader, shape: Shape, warp_size: usize, device: &Device) -> Result<Recording, Error> {
+    record_dispatch(shader, None, shape, warp_size, device)
+}
+
+/// With a `dispatch`, the matrices of `shape` only lay its buffers out for the picture.
+pub fn record_dispatch(
+    shader: Shader,
+    dispatch: Option<Dispatch>,
+    shape: Shape,
+    warp_size: usize,
+    device: &Device,
+) -> Result<Recording, Error> {
     check_picture(shape)?;
     let program = simt::compile(shader.source, &[])?;
     let info = program.info();
@@ -47,10 +58,14 @@ pub fn record(shader: Shader, shape: Shape, warp_size: usize, device: &Device) -
         },
     };
     let operands = Operands::new(shape, &a, &b).expect("made for this shape");
-    launch::run(&program, shader, operands, warp_size, &mut recorder)?;
+    launch::run(&program, shader, dispatch, operands, warp_size, &mut recorder)?;
     let Recorder { mut recording, tracers, .. } = recorder;
     if recording.steps.len() > MOST_STEPS {
         return Err(Error::TooLong(MOST_STEPS));
+    }
+
+    if recording.steps.is_empty() {
+        return Err(Error::Idle);
     }
 
     // The workgroups all start at once on a cold chip, so each has to go to device memory.
@@ -164,8 +179,9 @@ impl Recorder<'_> {
 
     fn cell_at(&self, matrix: Matrix, address: u32) -> Option<Cell> {
         let (shape, index) = (self.recording.shape, address as usize / self.shader.bytes_per_number(matrix));
-        let (cell, size) = (Cell::at(matrix, index, self.shader.padded(shape)), shape.of(matrix));
-        (usize::from(cell.row) < size.rows && usize::from(cell.col) < size.cols).then_some(cell)
+        let (padded, size) = (self.shader.padded(shape), shape.of(matrix));
+        let stride = padded.of(matrix).cols;
+        (index / stride < size.rows && index % stride < size.cols).then(|| Cell::at(matrix, index, padded))
     }
 
     fn product(&self, lane: usize, left: u32, right: u32) -> Option<Product> {

@@ -166,6 +166,29 @@ impl Replay {
         self.clamp(Moment { warp, step, phase })
     }
 
+    /// The next moment, in this warp or a later one, that arrives at any of these lines. A line with
+    /// no step of its own stands for the next one below that has some.
+    pub fn next_stop(&self, from: Moment, lines: &[u32]) -> Option<Moment> {
+        let all = self.recording.steps.iter().map(|step| step.site.line);
+        let stops =
+            Vec::from_iter(lines.iter().filter_map(|&line| all.clone().filter(|&own| own >= line).min()));
+        let later = std::iter::successors(Some(from), |&moment| Some(self.neighbour(moment, true))).skip(1);
+        let site = |moment: Moment, step: usize| {
+            Some(&self.recording.steps[*self.warps.get(&moment.warp)?.get(step)?].site)
+        };
+        let arrives = |&moment: &Moment| {
+            let (now, before) = (site(moment, moment.step), site(moment, moment.step.wrapping_sub(1)));
+            // A line that is the whole of a loop is arrived at again by the step that it began with.
+            let first = (0..=moment.step)
+                .filter_map(|step| site(moment, step))
+                .find(|it| Some(it.line) == now.map(|now| now.line));
+            before.map(|it| it.line) != now.map(|it| it.line) || first == now
+        };
+        let is_on_stop =
+            |moment: &Moment| site(*moment, moment.step).is_some_and(|site| stops.contains(&site.line));
+        later.take(if stops.is_empty() { 0 } else { all.len() }).filter(is_on_stop).find(arrives)
+    }
+
     pub fn next_warp(&self, warp: WarpId, is_forward: bool) -> WarpId {
         let next = match is_forward {
             true => self.warps().find(|&other| other > warp).or(self.warps().next()),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::recorder::{Sort, check_picture, sort_of};
 use crate::scene::PICTURE_SEED;
-use crate::{Error, launch};
+use crate::{Dispatch, Error, launch};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
@@ -22,6 +22,17 @@ pub fn watch_lane(
     warp: WarpId,
     lane: Lane,
 ) -> Result<Vec<Vec<Variable>>, Error> {
+    watch_dispatch(shader, None, shape, warp_size, (warp, lane))
+}
+
+/// The same, for [`record_dispatch`](crate::record_dispatch).
+pub fn watch_dispatch(
+    shader: Shader,
+    dispatch: Option<Dispatch>,
+    shape: Shape,
+    warp_size: usize,
+    (warp, lane): (WarpId, Lane),
+) -> Result<Vec<Vec<Variable>>, Error> {
     check_picture(shape)?;
     let program = simt::compile(shader.source, &[])?;
     let mut watcher = Watcher {
@@ -34,6 +45,7 @@ pub fn watch_lane(
     launch::run(
         &program,
         shader,
+        dispatch,
         Problem::readable(shape, PICTURE_SEED).operands(),
         warp_size,
         &mut watcher,

@@ -9,6 +9,7 @@ use roofline::{Chip, Placing};
 use serde::{Deserialize, Serialize};
 
 pub use file::{LARGEST_FILE, Unreadable};
+pub use table::inert;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Run {

@@ -87,7 +87,7 @@ fn number(value: f64) -> String {
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     format!("{}{text}", if is_formula { "'" } else { "" })
 }

@@ -1,6 +1,6 @@
 //! Where a measured kernel stands under its chip's roofs.
 
-use matmul::{CpuKernel, Demand, GpuKernel, Kernel, Matrix, Measurement};
+use matmul::{CpuKernel, Demand, GpuKernel, Kernel, Matrix, Measurement, Shape};
 
 use crate::Limits;
 
@@ -67,7 +67,11 @@ pub struct Placing {
 
 impl Placing {
     pub fn of(measurement: &Measurement, demand: Demand, limits: &Limits) -> Self {
-        let Measurement { kernel, shape, .. } = *measurement;
+        Self::at(measurement.kernel, measurement.shape, measurement.gflops(), demand, limits)
+    }
+
+    /// For a speed that was measured some other way. `kernel` is one of the same kind.
+    pub fn at(kernel: Kernel, shape: Shape, gflops: f64, demand: Demand, limits: &Limits) -> Self {
         let matrices = match kernel {
             Kernel::Gpu(GpuKernel::Half) => (shape.total_bytes() + shape.bytes(Matrix::C)) / 2,
             _ => shape.total_bytes(),
@@ -98,14 +102,7 @@ impl Placing {
         };
         let (limiter, roof_gflops) =
             slopes.fold(ceiling, |lowest, roof| if roof.1 < lowest.1 { roof } else { lowest });
-        Self {
-            kernel,
-            gflops: measurement.gflops(),
-            intensities,
-            roof_gflops,
-            limiter,
-            is_roof_confirmed: limits.rounds > 1,
-        }
+        Self { kernel, gflops, intensities, roof_gflops, limiter, is_roof_confirmed: limits.rounds > 1 }
     }
 
     pub fn intensity(&self, tier: Tier) -> Option<f64> {

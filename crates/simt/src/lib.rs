@@ -19,6 +19,8 @@ pub use run::{Buffer, Launch, LaunchError, Simulation};
 pub struct CompileError {
     /// From 1.
     pub line: u32,
+    /// In bytes of the source, if it is known.
+    pub span: Option<std::ops::Range<usize>>,
     pub message: String,
 }
 

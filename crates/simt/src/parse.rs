@@ -24,7 +24,7 @@ impl Lines {
     }
 
     pub fn error(&self, span: Span, message: impl Into<String>) -> CompileError {
-        CompileError { line: self.number(span).max(1), message: message.into() }
+        CompileError { line: self.number(span).max(1), span: span.to_range(), message: message.into() }
     }
 }
 

@@ -25,6 +25,11 @@ pub enum Request {
     GpuDemand { build: Build, shape: Shape },
     CpuDemand { kernel: CpuKernel, tile: Tile, shape: Shape },
     Trial(Trial),
+    Check(lab::Kernel),
+    Mark { rules: lab::Rules, source: String, student: String },
+    Diagnose(lab::Kernel),
+    RecordEdited(lab::Kernel),
+    WatchEdited { kernel: lab::Kernel, warp: WarpId, lane: Lane },
     Profile(profiler::Request, Vec<Binding>),
 }
 
@@ -36,6 +41,9 @@ pub enum Answer {
     Forecast(Forecast),
     Demand(Demand),
     Finding(Finding),
+    Verdict(lab::Verdict),
+    Marking(lab::Marking),
+    Diagnosis(lab::Diagnosis),
     Profile(Box<Report>, Vec<Binding>),
     /// With the line, if a shader does not compile.
     Refusal(String, Option<u32>),
@@ -53,6 +61,8 @@ pub struct Binding {
 /// Gives the answer, and its block of bytes.
 pub fn answer(request: Request, block: Vec<u8>) -> (Answer, Vec<u8>) {
     let device = |id: &str| Device::find(id).map_err(|unknown| replay::Error::Profile(unknown.into()));
+    let told =
+        |answer: Result<Answer, String>| Ok(answer.unwrap_or_else(|cause| Answer::Refusal(cause, None)));
     let answer = match request {
         Request::Record { picture: Picture { build, shape, warp_size }, device: id } => device(&id)
             .and_then(|device| replay::record(build.shader(), shape, warp_size, device))
@@ -69,6 +79,15 @@ pub fn answer(request: Request, block: Vec<u8>) -> (Answer, Vec<u8>) {
             Ok(Answer::Demand(replay::cpu_demand(kernel, tile, shape)))
         }
         Request::Trial(trial) => trial.run().map(Answer::Finding),
+        Request::Check(kernel) => Ok(Answer::Verdict(lab::check(&kernel, 1))),
+        Request::Mark { rules, source, student } => {
+            told(lab::mark(&rules, &source, &student).map(Answer::Marking))
+        }
+        Request::Diagnose(kernel) => told(lab::diagnose(&kernel).map(Answer::Diagnosis)),
+        Request::RecordEdited(kernel) => told(lab::record(&kernel).map(Answer::Recording)),
+        Request::WatchEdited { kernel, warp, lane } => {
+            told(lab::watch(&kernel, (warp, lane)).map(Answer::Lane))
+        }
         Request::Profile(request, bindings) => return profile(&request, &bindings, block),
     };
     (answer.unwrap_or_else(|error| Answer::Refusal(error.to_string(), None)), Vec::new())

@@ -243,6 +243,9 @@ impl<'a> Pen<'a> {
 
     fn use_font(&self, weight: Weight, size: f64) {
         if self.font.replace(Some((weight, size))) != Some((weight, size)) {
+            // Any spacing at all turns ligatures off, so that `>=` looks as it is typed.
+            let spacing = if weight == Weight::Code { "0.01px" } else { "0px" };
+            let _ = js_sys::Reflect::set(&self.context, &"letterSpacing".into(), &spacing.into());
             self.context.set_font(&match weight {
                 Weight::Plain => format!("400 {size}px Inter, system-ui, sans-serif"),
                 Weight::Bold => format!("650 {size}px Inter, system-ui, sans-serif"),

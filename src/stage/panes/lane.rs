@@ -62,7 +62,11 @@ fn watch(playback: Playback) -> RwSignal<Option<Arc<Vec<Vec<Variable>>>>> {
         let (Kernel::Gpu(kernel), (warp, _)) = (playback.kernel.get(), playback.place.get()?) else {
             return None;
         };
-        Some(Request::WatchLane { picture: picture(app, kernel), warp, lane: playback.focus.get().lane })
+        let lane = playback.focus.get().lane;
+        Some(match app.edited {
+            Some(edited) => Request::WatchEdited { kernel: edited.kernel.get(), warp, lane },
+            None => Request::WatchLane { picture: picture(app, kernel), warp, lane },
+        })
     });
     Effect::new(move |_| {
         history.set(None);

@@ -77,8 +77,18 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.line(&[(x, plot.y), (x, plot.bottom())], 2.5, Text);
         }
     }
+    let refills = turns.iter().enumerate().skip(1).filter(|(index, (turn, _))| {
+        let before = turns[index - 1].0;
+        before.warp == turn.warp && before.is_filling != turn.is_filling && !barriers[usize::from(turn.is_filling)]
+    });
+    for (index, (turn, _)) in refills {
+        let area = slot(index, turn.warp);
+        for (from, to) in [(0.0, 0.2), (0.4, 0.6), (0.8, 1.0)] {
+            s.line(&[(area.x - 1.0, area.down(from, to).y), (area.x - 1.0, area.down(from, to).bottom())], 2.5, Text);
+        }
+    }
     s.part("");
-    let key = [(B, Some(0.4), "fills its rows"), (Gpu, Some(1.0), "reads all rows"), (Alarm, Some(1.0), "reads wrong rows"), (Text, Some(1.0), "barrier")];
+    let key = [(B, Some(0.4), "fills its rows"), (Gpu, Some(1.0), "reads all rows"), (Alarm, Some(1.0), "reads wrong rows"), (Text, Some(1.0), "barrier (dashed if deleted)")];
     let top = s.legend(s.whole(plot.bottom() + 6.0), &key) + 12.0;
 
     let (turn, rows) = turns[now];

@@ -49,7 +49,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.dot(lane, 2.5, Gpu);
             s.outline(rect(lane.0, lane.1, 0.0, 0.0).grown(7.0), 7.0, 1.5, Gpu);
         });
-        s.legend(below(panel, area.bottom() + 6.0), &[(Gpu, Some(1.0), "the lane at work"), (Muted, None, "an SM's idle lanes")])
+        s.spoiler(|s| s.legend(below(panel, area.bottom() + 6.0), &[(Gpu, Some(1.0), "the lane at work"), (Muted, None, "an SM's idle lanes")]))
     });
     s.contest(s.whole(bottom + 20.0), Workload::Chain, false);
     s.say(format!("Step {} cannot begin until step {} has ended, so there is nothing for a second lane to do.", step + 2, step + 1));

@@ -9,7 +9,7 @@ type Row = (&'static str, &'static str, &'static str, fn(&Device) -> Option<f64>
 
 const ROWS: [Row; 7] = [
     ("clock", "Clock", " GHz", |it| Some((it.boost_mhz / 100.0).round() / 10.0)),
-    ("cache", "Largest cache", " MB", |it| it.l3_mb.or(it.l2_mb)),
+    ("cache", "Largest cache", " MiB", |it| it.l3_mb.or(it.l2_mb)),
     ("units", "Cores, or SMs", "", |it| Some(it.units.into())),
     ("lanes", "Lanes", "", |it| Some(it.fp32_lanes.into())),
     ("peak", "Peak, in GFLOP/s", "", |it| Some((it.fp32_tflops * 100.0).round() * 10.0)),

@@ -30,7 +30,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         let (trace, id) = (traces[side], ["column", "row"][side]);
         let own = |name, nth| trace.accesses_to(name).filter(|(beat, _)| beat.warp.warp == warp).nth(nth).map(|it| it.1);
         let (Some(a), Some(b), Some(c)) = (own("a", k), own("b", k), own("c", 0)) else { return panel.y };
-        let top = s.heading(panel, Text, ["Naive: lanes go down a column", "Coalesced: lanes go along a row"][side]);
+        let top = s.heading(panel, Text, if s.is_veiled && subjects.is_empty() { ["Lanes go down a column", "Lanes go along a row"] } else { ["Naive: lanes go down a column", "Coalesced: lanes go along a row"] }[side]);
         s.part("code");
         let code = ["let row = id.x;  let col = id.y;", "let row = id.y;  let col = id.x;"];
         let top = s.listing(below(panel, top - 2.0), &[code[side]], None, Gpu) + 9.0;

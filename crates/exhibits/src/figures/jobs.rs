@@ -50,7 +50,8 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.part("pieces");
         for piece in 0..PIECES {
             let cell = Rect { height: 14.0, ..pieces }.cell(piece, PIECES, 1).across(0.0, 0.85);
-            s.fill(cell, 2.0, [Gpu, A, B, C, Cpu][piece / alike % 5].at([1.0, 0.45, 0.7][piece / alike % 3]));
+            let path = piece / alike * (1 + tasks % 7);
+            s.fill(cell, 2.0, [Gpu, A, B, C, Cpu][path % 5].at([1.0, 0.45, 0.7][piece / alike % 3]));
         }
         s.part("");
         let verdict = below(pieces, pieces.y + 19.0);
@@ -72,6 +73,6 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.reserve(y);
     s.count("right", "Jobs sorted rightly", right);
     s.say(if sorted == 0 { "Each strip is some of a job's pieces. Neighbours of one colour take the same steps.".into() } else { format!("{right} of {} are in the right place.", JOBS.len()) });
-    s.footnote("The bars are for an H100, from round guesses at how many like pieces of work each job has ready at once.");
+    s.footnote("The share of busy lanes is for an H100, from round guesses at how many like pieces of work each job has ready at once.");
     Some(())
 }

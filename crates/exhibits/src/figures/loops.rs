@@ -54,7 +54,11 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.part("misses");
         let corner = rect(panel.x, top, size + 6.0, 0.0);
         let misses = format!("{} miss{}", grouped(scene.misses as u64), if scene.misses == 1 { "" } else { "es" });
-        let y = s.headline(corner, Text, &misses, &format!("in {}", count(scene.work, "multiply-add")), 2);
+        let work = count(scene.work, "multiply-add");
+        let y = match kernels.contains(&CpuKernel::Simd) {
+            true => s.headline(corner, Text, &grouped((scene.work / lanes) as u64), &format!("instructions, for {work}"), 2),
+            false => s.headline(corner, Text, &misses, &format!("in {work}"), 2),
+        };
         s.part("lanes");
         s.lanes(rect(panel.x, y + 4.0, size.min(110.0), 20.0), CoreReplay::SIMD_LANES, LaneMask::first(lanes), Cpu, |_| "×".into());
         s.text(NOTE, (panel.x, y + 35.0), format!("{lanes} of 4 lanes used"));
@@ -85,6 +89,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.count("work", "Multiply-adds", ROWS * SIDE * SIDE);
     s.say(match instructions < (ROWS * SIDE * SIDE) as f64 {
         true => format!("Each has had time for {}.", count(instructions as usize, "multiplying instruction")),
+        false if kernels.contains(&CpuKernel::Simd) => "Both are finished. SIMD did four multiply-adds with each instruction.".into(),
         false => format!("Both are finished, after {} misses and {}.", whole(totals[0]), whole(totals[1])),
     });
     s.footnote(&format!(

@@ -6,7 +6,7 @@ use super::prelude::*;
 pub const EXHIBIT: Exhibit = Exhibit {
     id: "million",
     claim: "A million threads add a million pairs",
-    knobs: &[knob("copies", "Count the copies", "off", SWITCH), knob("device", "GPU in the picture", "h100", GPU.control)],
+    knobs: &[knob("copies", "Count the copies", "off", SWITCH), knob("device", "GPU in the picture", "a6000", GPU.control)],
     draw,
 };
 
@@ -18,7 +18,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let workgroups = Workload::Add.outputs().div_ceil(WORKGROUP_SIZE);
     let room = (Occupancy::of(architecture, WORKGROUP_SIZE as u32, REGISTERS, 0).ok()?.blocks * device.units) as usize;
     let waves = workgroups.div_ceil(room);
-    let time = s.clock(waves, 5.0);
+    let time = s.clock(waves + 1, 6.0);
     let (wave, _) = step_of(time);
     s.label(Label::Counted);
     s.count("threads", "Threads", Workload::Add.outputs());
@@ -34,16 +34,20 @@ fn draw(s: &mut Sheet) -> Option<()> {
             return s.contest(below(panel, top), Workload::Add, s.choice("copies") == "on");
         }
         s.part("workgroups");
-        let top = s.heading(panel, Text, &format!("{all} workgroups of {WORKGROUP_SIZE}"));
+        let top = s.spoiler(|s| s.heading(panel, Text, &format!("{all} workgroups of {WORKGROUP_SIZE}")));
+        let is_veiled = s.is_veiled;
         let paint = |index: usize| match (index / room).cmp(&wave) {
             std::cmp::Ordering::Less => C.at(0.5),
-            std::cmp::Ordering::Equal => Gpu.into(),
-            std::cmp::Ordering::Greater => Muted.at(0.2),
+            std::cmp::Ordering::Equal if !is_veiled => Gpu.into(),
+            _ => Muted.at(0.2),
         };
         let columns = workgroups.isqrt();
         let area = s.grid(rect(panel.x, top, panel.width.min(3.0 * columns as f64), 0.0), columns, (0..workgroups).map(paint));
         s.legend(below(panel, area.bottom() + 8.0), &[(C, Some(0.5), "done"), (Gpu, Some(1.0), "running"), (Muted, Some(0.2), "to come")])
     });
-    s.say(format!("Wave {} of {waves}: the {name} holds {at_once} of these threads at once, and takes more as they finish.", wave + 1));
+    s.say(match wave < waves {
+        true => format!("Wave {} of {waves}: the {name} holds {at_once} of these threads at once, and takes more as they finish.", wave + 1),
+        false => format!("Done, in {waves} waves of up to {at_once} threads."),
+    });
     Some(())
 }

@@ -58,9 +58,14 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.part("workgroups");
     for index in 0..down * across {
         let area = launch.cell(index, across, down);
-        s.outline(area, 0.0, 1.5, Gpu);
-        if pitch > 6.0 && !area.contains(cells_at(row, column, 1, 1).centre()) {
-            s.text_in(HEAD.ink(Gpu), area, format!("workgroup {index}"));
+        // Out of the way of the chosen warp.
+        let half = if row % block.rows < block.rows / 2 { area.down(0.5, 1.0) } else { area.down(0.0, 0.5) };
+        let is_chosen = area.contains(cells_at(row, column, 1, 1).centre());
+        if index == 0 || !s.is_veiled {
+            s.outline(area, 0.0, 1.5, Gpu);
+            if pitch > 6.0 {
+                s.text_in(HEAD.ink(Gpu), if is_chosen { half } else { area }, format!("workgroup {index}"));
+            }
         }
     }
     s.part("cell");
@@ -70,7 +75,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.split(launch.bottom() + 14.0, 0.42, |s, side, panel| {
         if side == 1 {
             s.part("guard");
-            return s.listing(panel, &["let row = id.y;  let col = id.x;", "if row >= m || col >= n { return; }"], None, Gpu);
+            return s.listing(panel, &["let row = id.y;  let col = id.x;", "if row >= height || col >= width {", "    return;", "}"], None, Gpu);
         }
         let remark = format!("of workgroup {} computes row {row}, column {column}", own.workgroup);
         s.headline(panel, Gpu, &format!("Lane {lane} of warp {}", own.warp), &remark, 1)

@@ -35,7 +35,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         let stretches = so_far.chunk_by(|a, b| is_tile(&a.variable) == is_tile(&b.variable));
         let has_tiles = loads.iter().any(|it| is_tile(&it.variable));
         let filling = stretches.rev().find(|it| has_tiles && !is_tile(&it[0].variable)).unwrap_or_default();
-        let top = s.heading(panel, Text, name);
+        let (top, block) = (s.heading(panel, Text, name), kernels[side].shader().block);
         let pitch = ((panel.width - 38.0) / (SIDE + DEPTH) as f64).min(3.0);
         let [long, short] = [SIDE, DEPTH].map(|cells| pitch * cells as f64);
         let area_a = rect(panel.x + 17.0, top + short + 8.0, short, long);
@@ -57,14 +57,13 @@ fn draw(s: &mut Sheet) -> Option<()> {
             let first = trace.accesses_to(variable).flat_map(|it| &it.1.words).filter(|&&word| word == 0).count();
             s.count(&format!("{id}-{variable}-reads"), &format!("{name}: reads of each number of {matrix}"), first);
             if reads[0] > 0 {
-                let (x, y) = if matrix == Matrix::A { (area.centre().0, area.bottom() - 14.0) } else { (area.right() - 36.0, area.centre().1) };
+                let (x, y) = if matrix == Matrix::A { (area.centre().0, area.y + (pitch * block.rows as f64 + 14.0).min(long + 14.0)) } else { (area.x + (pitch * block.cols as f64 + 35.0).min(long - 34.0), area.y + 14.0) };
                 s.fill(rect(x - 31.0, y - 10.0, 62.0, 20.0), 5.0, Card);
                 s.text(HEAD.sized(12.5).ink(colour).centre(), (x, y), format!("read {}×", reads[0]));
             }
         }
         s.name_matrix(Matrix::C, area_c);
         s.fill(area_c, 0.0, C.at(0.08));
-        let block = kernels[side].shader().block;
         s.part("c block");
         s.fill(rect(area_c.x, area_c.y, pitch * block.cols as f64, pitch * block.rows as f64), 0.0, Gpu.at(0.25));
         s.part("c lane");
@@ -72,7 +71,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         own.iter().for_each(|&cell| s.fill(area_c.cell(cell as usize, SIDE, SIDE).grown(1.0), 0.0, Gpu));
         s.count(&format!("{id}-cells"), &format!("{name}: cells for each lane"), own.len());
 
-        let mut y = area_c.bottom() + 10.0;
+        let mut y = area_c.bottom() + 26.0;
         for (index, (part, tier, colour)) in [("device", "device memory", B), ("shared", "workgroup memory", C)].into_iter().enumerate() {
             let is_from = |variable: &str| is_tile(variable) == (index == 1);
             let words: usize = loads.iter().filter(|it| is_from(&it.variable)).map(|it| it.words.len()).sum();

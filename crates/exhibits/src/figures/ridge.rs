@@ -88,6 +88,8 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.text_in(HEAD.ink(Muted), plot, "Not measured yet");
             return plot.bottom() + 38.0;
         }
+        s.part("");
+        s.fill(rect(plot.x + 1.0, end.1 - 29.0, plot.width - 2.0, 20.0), 0.0, Card);
         s.part("slope");
         s.mark(Form::Polygon(vec![start, corner, (corner.0, plot.bottom()), (start.0, plot.bottom())]), B.at(0.1));
         s.line(&[start, corner], 3.0, B);

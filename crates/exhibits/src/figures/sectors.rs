@@ -5,7 +5,7 @@ use super::prelude::*;
 pub const EXHIBIT: Exhibit = Exhibit {
     id: "sectors",
     claim: "Memory is fetched in whole sectors",
-    knobs: &[knob("stride", "Numbers from one lane's to the next", "1", Range(0, 8))],
+    knobs: &[knob("stride", "Distance between the lanes' reads", "1", Range(0, 8))],
     draw,
 };
 

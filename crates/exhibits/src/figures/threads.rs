@@ -76,7 +76,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         0 => format!("{launched} threads start. They differ in one thing only: each gets its own number, i."),
         1 => "Each thread asks whether its i lies inside the list.".into(),
         _ if idle == "0" => format!("All {busy} threads add their own pair, at once."),
-        _ => format!("{busy} threads add their own pair. The other {idle} are masked off, and drawn hatched."),
+        _ => format!("{busy} threads add their own pair. The others are masked off, and drawn hatched."),
     });
     Some(())
 }

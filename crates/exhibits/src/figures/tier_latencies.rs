@@ -30,7 +30,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.line(&[(from, y), (to, y)], 2.0, colour.at(0.4));
             s.fill(rect(to, y - 12.0, 22.0, 24.0), 3.0, colour.at(0.55));
             s.dot((from + (to - from) * (1.0 - (2.0 * (now / cycles).fract() - 1.0).abs()), y), 5.0, colour);
-            let fetched = format!("{text}: {} fetched", (now / cycles + 1e-9) as usize);
+            let fetched = format!("{text} each; {} so far", (now / cycles + 1e-9) as usize);
             s.text(NOTE.right().fitting(&fetched, s.width - 136.0), (s.width, y - 26.0), fetched);
         });
     }

@@ -44,7 +44,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     if sides[0] * scale < 6.0 {
         let (x, y) = (view.x + 6.0, view.bottom());
         s.line(&[(x, y + 3.0), (x, y + 14.0), (x + 6.0, y + 14.0)], 1.0, Text);
-        s.text(NOTE, (x + 10.0, y + 14.0), "the first two are still here");
+        s.text(NOTE, (x + 10.0, y + 14.0), "the first two are a speck, here");
     }
     s.split(view.bottom() + 32.0, 0.5, |s, side, panel| {
         for (row, index) in (2 * side..2 * side + 2).enumerate() {

@@ -50,7 +50,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.spoiler(|s| s.text(HEAD.right(), (track.right(), track.y - 12.0), texts[side].clone()));
         s.fill(track, 0.0, Well);
         let mut start = 0.0;
-        for ((part, _, colour), ms) in [vec![(("compute", "", Cpu), cpu_ms)], PHASES.into_iter().zip(own).collect()][side].clone() {
+        for ((part, _, colour), ms) in [vec![(("cpu", "", Cpu), cpu_ms)], PHASES.into_iter().zip(own).collect()][side].clone() {
             s.part(part);
             let area = track.across(start, now.min(start + ms / longest));
             if area.width > 0.0 {

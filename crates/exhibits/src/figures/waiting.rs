@@ -60,7 +60,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.part("");
         s.fill(row(warp), 0.0, Well.at(if warp < warps { 1.0 } else { 0.4 }));
         if warp < warps {
-            s.text(NOTE.sized(11.5).right(), (indent - 7.0, row(warp).centre().1), format!("{}{}", if s.is_narrow() { "" } else { "warp " }, warp + 1));
+            s.text(NOTE.sized(11.5).right(), (indent - 7.0, row(warp).centre().1), format!("{}{}", if s.is_narrow() { "" } else { "warp " }, warp));
         }
     }
     for &(warp, ready, start) in &turns {

@@ -42,7 +42,7 @@ impl Sheet<'_> {
         self.fill(track, 3.0, Colour::Well);
         self.spoiler(|s| {
             s.text(style.right(), (panel.right(), panel.y + 8.0), text);
-            let Some(share) = share else { return };
+            let Some(share) = share.filter(|&share| share > 0.0) else { return };
             s.fill(Rect { width: (track.width * share.min(1.0)).max(2.0), ..track }, 3.0, colour);
             // A break, where it runs off the scale.
             for x in [track.right() - 22.0, track.right() - 15.0].into_iter().filter(|_| share > 1.0) {
@@ -114,7 +114,10 @@ impl Sheet<'_> {
     pub fn pairing(&mut self, top: f64, jobs: [(Workload, &str); 2]) {
         self.part("times");
         let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Modelled)));
-        let (whole, mut y) = (self.whole(top), top);
+        let whole = self.whole(top + 16.0);
+        self.line(&[(whole.x, top - 10.0), (whole.right(), top - 10.0)], 1.0, Colour::Rule);
+        self.text(NOTE, (whole.x, top + 4.0), "Timed. Each chip has its own scale.");
+        let mut y = whole.y;
         for (index, (&subject, id)) in subjects.iter().zip(["cpu", "gpu", "software"]).enumerate() {
             let panel = match self.is_narrow() {
                 true => below(whole, y),

@@ -1,0 +1,139 @@
+//! `warpweft grade`: marks a folder of answer files again, from the answers alone.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use course::{Answers, Assignment, LARGEST_ANSWER_FILE, Puzzle};
+use include_dir::{Dir, include_dir};
+
+use crate::gradebook::{self, Row};
+use crate::text::read_text;
+
+static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/puzzles");
+/// The simulator's own limits end any kernel long before this. It is for the compiler.
+const PATIENCE: Duration = Duration::from_secs(60);
+const STACK_BYTES: usize = 256 << 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The answer files: every .json in it, or in a folder within it
+    folder: PathBuf,
+    /// The link that was shared, in quotes [default: the assignment that most files name]
+    #[arg(long, value_name = "LINK")]
+    assignment: Option<String>,
+    /// The puzzles folder of your site, if you have added to it or edited it
+    #[arg(long, value_name = "FOLDER")]
+    puzzles: Option<PathBuf>,
+    /// The gradebook
+    #[arg(short, long, value_name = "FILE", default_value = "gradebook.csv")]
+    output: PathBuf,
+    /// Replace it if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+/// Gives whether any file could not be marked.
+pub fn run(Arguments { folder, assignment, puzzles, output, force }: Arguments) -> Result<bool> {
+    ensure!(
+        force || !output.exists(),
+        "{} exists; give --force to replace it, or another --output",
+        output.display()
+    );
+    let files = read_folder(&folder)?;
+    let assignment = match assignment {
+        Some(link) => Assignment::from_link(&link).map_err(|cause| anyhow!("--assignment: {cause}"))?,
+        None => most_common(&files),
+    };
+    let puzzles =
+        assignment.puzzles.iter().map(|id| Ok((id, Arc::new(find_puzzle(id, puzzles.as_deref())?))));
+    let puzzles: Vec<_> = puzzles.collect::<Result<_>>()?;
+
+    let mark = |(file, answers): (String, Result<Answers, String>)| {
+        let marks = answers.iter().flat_map(|answers| {
+            let kernels = puzzles
+                .iter()
+                .map(|(id, puzzle)| grade_apart(answers.clone(), id.to_string(), puzzle.clone()));
+            kernels.chain(assignment.kinds().map(|kind| answers.grade_question(kind)))
+        });
+        Row { file, marks: marks.collect(), answers }
+    };
+    let rows = Vec::from_iter(files.into_iter().map(mark));
+    std::fs::write(&output, gradebook::to_csv(&assignment, &rows))
+        .with_context(|| format!("could not write {}", output.display()))?;
+
+    let mut unread = 0;
+    for Row { file, answers, .. } in &rows {
+        if let Err(cause) = answers {
+            eprintln!("{} was not marked. {}", file.escape_debug(), cause.replace(char::is_control, " "));
+            unread += 1;
+        }
+    }
+    crate::print(&format!(
+        "Marked {} of {} files, into {}.\n",
+        rows.len() - unread,
+        rows.len(),
+        output.display()
+    ));
+    Ok(unread > 0)
+}
+
+/// By path. Archives from a Mac hold hidden twins of each file, which are left out.
+fn read_folder(folder: &Path) -> Result<Vec<(String, Result<Answers, String>)>> {
+    ensure!(folder.is_dir(), "{} is not a folder; if it is a zip file, unpack it first", folder.display());
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let entry = entry.context("could not list the answer files")?;
+        if entry.path().is_file() && entry.file_name().to_string_lossy().to_lowercase().contains(".json") {
+            let text =
+                read_text(entry.path(), LARGEST_ANSWER_FILE as u64).map_err(|error| format!("{error:#}."));
+            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).display().to_string();
+            files.push((name, text.and_then(|text| Answers::from_text(&text))));
+        }
+    }
+    ensure!(!files.is_empty(), "there are no .json files in {}", folder.display());
+    Ok(files)
+}
+
+/// So that a student who edits their file cannot choose what they are marked on.
+fn most_common(files: &[(String, Result<Answers, String>)]) -> Assignment {
+    let mut counts = BTreeMap::<_, (usize, &Assignment)>::new();
+    for assignment in files.iter().flat_map(|(_, answers)| answers).map(|answers| &answers.assignment) {
+        counts.entry(Vec::from_iter(assignment.settings())).or_insert((0, assignment)).0 += 1;
+    }
+    let best = counts.into_values().max_by_key(|(count, it)| (*count, it.puzzles.len() + it.questions.len()));
+    best.map(|(_, assignment)| assignment.clone()).unwrap_or_default()
+}
+
+fn find_puzzle(id: &str, folder: Option<&Path>) -> Result<Puzzle> {
+    let name = format!("{id}.md");
+    let text = match (
+        folder.map(|folder| folder.join(&name)),
+        SHIPPED.get_file(&name).and_then(|file| file.contents_utf8()),
+    ) {
+        (Some(path), _) => read_text(&path, course::LARGEST_FILE_BYTES as u64)?,
+        (None, Some(text)) => text.into(),
+        (None, None) => bail!(
+            "“{id}” is not one of the shipped puzzles; give --puzzles with the folder that holds {name}"
+        ),
+    };
+    Puzzle::parse(&text).map_err(|cause| anyhow!("{name} could not be read. {cause}"))
+}
+
+/// On a thread of its own, so that no kernel can take the rest of the class down with it.
+fn grade_apart(answers: Answers, id: String, puzzle: Arc<Puzzle>) -> Result<(), String> {
+    let (sender, receiver) = mpsc::channel();
+    let grade = move || sender.send(answers.grade_puzzle(&id, &puzzle));
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(grade)
+        .map_err(|error| format!("It could not be marked: {error}."))?;
+    receiver
+        .recv_timeout(PATIENCE)
+        .unwrap_or_else(|_| Err("The simulator could not finish with this kernel.".into()))
+}

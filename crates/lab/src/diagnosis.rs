@@ -1,0 +1,77 @@
+//! What would limit a kernel on a real GPU, at a real size, and what to try.
+
+use machine::counts::LineCounts;
+use machine::devices::Device;
+use machine::model::Bottleneck;
+use profiler::Request;
+use serde::{Deserialize, Serialize};
+
+use crate::verdict::{conflicts, sector_use};
+use crate::{Kernel, Run, Size, Task};
+
+/// Enough to fill a chip, and quick to model.
+const MOST_WORK: f64 = 3e8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub size: Size,
+    pub ms: f64,
+    pub bottleneck: Bottleneck,
+}
+
+/// Modelled, on the usual device.
+pub fn diagnose(kernel: &Kernel) -> Result<Diagnosis, String> {
+    let (_, plan) = kernel.compile().map_err(|note| note.to_string())?;
+    let is_quick = |&size: &Size| {
+        let fits = plan.dispatch(size).workgroups.iter().all(|&count| count <= u32::from(u16::MAX));
+        fits && kernel.task.flops(size) <= MOST_WORK
+            && plan.work_of_a_lane(size).saturating_mul(plan.lanes().div_ceil(32)) <= 1 << 16
+    };
+    let size = kernel.task.ramp(kernel.size).take_while(is_quick).last().unwrap_or(kernel.size);
+    let dispatch = plan.dispatch(size);
+    let estimate = profiler::estimate(
+        &Request::new(plan.source, dispatch.workgroups),
+        dispatch.buffers(Default::default()),
+        Device::usual(),
+    );
+    let estimate = estimate
+        .map_err(|error| error.to_string())?
+        .ok_or("At a larger size, the kernel does not finish.")?;
+    Ok(Diagnosis { size, ms: estimate.ms, bottleneck: estimate.bottleneck })
+}
+
+impl Diagnosis {
+    /// Waste that the counts can pin on a line comes before anything that the model says.
+    pub fn hint(&self, run: &Run) -> String {
+        let worst = |cost: fn(&LineCounts) -> u64| {
+            run.report.lines.iter().max_by_key(|line| cost(line)).filter(|line| cost(line) > 0)
+        };
+        let scattered = worst(|line| {
+            if sector_use(line) < 0.5 {
+                line.global.moved_bytes().saturating_sub(64 * line.executions)
+            } else {
+                0
+            }
+        });
+        if let Some(LineCounts { line, .. }) = scattered {
+            return format!(
+                "Line {line} moves sectors that are mostly unused. Make neighbouring lanes touch neighbouring numbers."
+            );
+        }
+        if let Some(LineCounts { line, .. }) = worst(conflicts) {
+            return format!(
+                "Line {line} has bank conflicts. Pad the rows of the tile, or change which lane takes which number."
+            );
+        }
+        let (has_tiles, can_reuse) = (run.workgroup_bytes > 0, run.plan.task == Task::Product);
+        match self.bottleneck {
+            Bottleneck::IdleSms | Bottleneck::Launch => "Spread the work over more workgroups, each of a few warps.",
+            Bottleneck::Latency => "Keep more loads in flight: use more warps, or give each lane several independent numbers.",
+            Bottleneck::Arithmetic => "The lanes are busy. What is left is to spend fewer instructions on indices and loops.",
+            _ if !can_reuse => "This task uses each number once, so memory is rightly its limit.",
+            _ if has_tiles => "Give each lane several cells of C, so that every number that it reads feeds several multiply-adds.",
+            _ => "Load each number once: share tiles in workgroup memory, or give each lane several cells of C.",
+        }
+        .into()
+    }
+}

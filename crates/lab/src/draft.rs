@@ -1,0 +1,82 @@
+//! A kernel as it is stored, as a link carries it, and as a file.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::{Deserialize, Serialize};
+
+use crate::{Kernel, LARGEST_SOURCE_BYTES, Launch};
+
+const VERSION: u64 = 1;
+/// A source in which every character needed escaping would still fit.
+const LARGEST_LINK_BYTES: usize = 7 * LARGEST_SOURCE_BYTES;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    version: u64,
+    pub name: String,
+    pub kernel: Kernel,
+    /// An earlier version, to compare with.
+    pub pinned: Option<Kernel>,
+}
+
+impl Draft {
+    pub fn new(name: &str, kernel: Kernel) -> Self {
+        Self { version: VERSION, name: name.into(), kernel, pinned: None }
+    }
+
+    pub fn to_text(&self) -> String {
+        serde_json::to_string(self).expect("it has no maps")
+    }
+
+    pub fn from_text(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u64,
+        }
+        if serde_json::from_str::<Head>(text).is_ok_and(|head| head.version > VERSION) {
+            return Err("It is from a newer version of this site.".into());
+        }
+        let draft: Self = serde_json::from_str(text).map_err(|_| "It is damaged.")?;
+        draft.pinned.iter().chain([&draft.kernel]).try_for_each(Kernel::admit)?;
+        Ok(draft)
+    }
+
+    /// Without what is pinned.
+    pub fn to_link(&self) -> String {
+        let text = Self::new(&self.name, self.kernel.clone()).to_text();
+        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 9))
+    }
+
+    pub fn from_link(packed: &str) -> Result<Self, String> {
+        const DAMAGED: &str = "It is damaged, or was cut short. Ask for the whole link, or for the file.";
+        let bytes =
+            URL_SAFE_NO_PAD.decode(packed.trim_end_matches(['=', '.', ')', ' '])).map_err(|_| DAMAGED)?;
+        let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&bytes, LARGEST_LINK_BYTES)
+            .map_err(|_| DAMAGED)?;
+        Self::from_text(std::str::from_utf8(&bytes).map_err(|_| DAMAGED)?)
+    }
+}
+
+/// The first line of a downloaded file, followed by everything but the text, as JSON.
+const HEADER: &str = "// warpweft 1 ";
+
+impl Kernel {
+    pub const LONGEST_HEADER: usize = 256;
+
+    pub fn to_file(&self) -> String {
+        let setup = serde_json::to_string(&(self.task, self.size, self.launch)).expect("it has no maps");
+        format!("{HEADER}{setup}\n{}", self.source)
+    }
+
+    /// A file without that first line keeps the task and the size of `like`, with a lane for each cell.
+    pub fn from_file(text: &str, like: &Self) -> Self {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let saved =
+            text.strip_prefix(HEADER).and_then(|rest| rest.split_once('\n')).and_then(|(setup, source)| {
+                let (task, size, launch) = serde_json::from_str(setup).ok()?;
+                Some(Self { task, size, launch, source: source.into() })
+                    .filter(|kernel| kernel.admit().is_ok())
+            });
+        saved.unwrap_or(Self { source: text, launch: Launch::default(), ..*like })
+    }
+}

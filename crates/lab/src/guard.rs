@@ -1,0 +1,73 @@
+//! Keeps an edited kernel from hanging a GPU. Each size is first run with a budget on every loop.
+
+use serde::Serialize;
+
+use crate::kernel::Plan;
+use crate::{Size, tokens};
+
+/// A loop may go round this many times as often as a lane's share of the work calls for.
+const SLACK: usize = 8;
+const SPARE_TURNS: usize = 2048;
+const MOST_WORKGROUPS: u32 = 65_535;
+
+/// A kernel that has finished in the simulator, with the right result and no problems.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cleared {
+    pub plan: Plan,
+    pub size: Size,
+}
+
+impl Cleared {
+    pub(crate) fn new(plan: Plan, size: Size) -> Self {
+        Self { plan, size }
+    }
+
+    /// From the size that was simulated, for as long as one dispatch can hold them.
+    pub fn sizes(&self) -> impl Iterator<Item = Size> {
+        let fits =
+            |&size: &Size| self.plan.dispatch(size).workgroups.iter().all(|&count| count <= MOST_WORKGROUPS);
+        self.plan.task.ramp(self.size).take_while(fits)
+    }
+
+    /// For each loop, in one call of its function.
+    pub fn turns_allowed(&self, size: Size) -> u32 {
+        u32::try_from(self.plan.work_of_a_lane(size).saturating_mul(SLACK).saturating_add(SPARE_TURNS))
+            .unwrap_or(u32::MAX - 1)
+    }
+
+    /// The text with every line in its place, and two more bindings in group 1: the turns allowed,
+    /// and the line of a loop that ran out of them.
+    ///
+    /// Each loop has its own counter, which stays as uniform as the loop is, so barriers stay legal.
+    /// The counters live as long as their function, so nested loops add up and do not multiply.
+    pub fn budgeted_source(&self) -> String {
+        let source = &self.plan.source;
+        let (mut insertions, mut depth, mut body, mut pending) = (Vec::<(usize, String)>::new(), 0, 0, None);
+        for token in tokens::of(source) {
+            match token.text {
+                "for" | "while" | "loop" => pending = Some(token.start),
+                "}" => depth -= 1,
+                "{" => {
+                    body = if depth == 0 { token.span().end } else { body };
+                    depth += 1;
+                    let Some(start) = pending.take() else { continue };
+                    let (turns, line) =
+                        (format!("warpweft_turns_{start}"), source[..start].split('\n').count());
+                    insertions.push((body, format!(" var {turns} = 0u;")));
+                    let stop = format!("atomicStore(&warpweft_overrun, {line}u); break;");
+                    insertions.push((
+                        token.span().end,
+                        format!(" if {turns} >= warpweft_budget {{ {stop} }} {turns}++;"),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        insertions.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
+        let mut text = source.clone();
+        insertions.iter().for_each(|(at, words)| text.insert_str(*at, words));
+        text + "\n@group(1) @binding(0) var<uniform> warpweft_budget: u32;\
+                \n@group(1) @binding(1) var<storage, read_write> warpweft_overrun: atomic<u32>;\n"
+    }
+}

@@ -1,0 +1,29 @@
+//! A kernel that someone has written: its task and launch, what the simulator finds in it, and how
+//! a puzzle marks it. `docs/lab.md` is the manual.
+
+mod check;
+mod constants;
+mod diagnosis;
+mod draft;
+mod guard;
+mod kernel;
+mod marking;
+mod picture;
+mod source;
+mod starters;
+mod task;
+mod tokens;
+mod verdict;
+
+pub use check::check;
+pub use constants::{Constant, constants, set_constant};
+pub use diagnosis::{Diagnosis, diagnose};
+pub use draft::Draft;
+pub use guard::Cleared;
+pub use kernel::{Kernel, Launch, Plan};
+pub use marking::{Budget, Marking, Measure, Rules, SizeRange, mark, pick};
+pub use picture::{record, watch};
+pub use source::{CUDA_WORDS, LARGEST_SOURCE_BYTES};
+pub use starters::{Starter, starters};
+pub use task::{Size, Task};
+pub use verdict::{CellState, Margin, Note, Run, Verdict};

@@ -1,0 +1,196 @@
+//! Marks a kernel on results and counts alone, so that every machine gives the same mark.
+
+use machine::counts::{Global, Shared, Work};
+use matmul::units::{grouped, rounded};
+use serde::{Deserialize, Serialize};
+
+use crate::{Kernel, Launch, Note, Run, Size, Task, Verdict, check};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub task: Task,
+    pub launch: Launch,
+    /// In each workgroup.
+    pub lanes: Option<usize>,
+    /// Each is a size's numbers. Budgets are counted on the first, which is the same for everybody.
+    pub sizes: Vec<Vec<SizeRange>>,
+    pub budgets: Vec<Budget>,
+}
+
+/// From `low` to `high` in steps, with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SizeRange {
+    pub low: usize,
+    pub high: usize,
+    pub step: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Budget {
+    pub measure: Measure,
+    pub limit: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Measure {
+    LoadSectors,
+    StoreSectors,
+    Passes,
+    Conflicts,
+    Splits,
+    Instructions,
+    /// The only one of which more is better.
+    Intensity,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Marking {
+    /// Each size, and whether it passed. `None` for those after the first that failed.
+    pub sizes: Vec<(Size, Option<bool>)>,
+    /// What was counted for each budget, once every size has passed.
+    pub counts: Vec<f64>,
+    /// The size that failed, or else the first.
+    pub size: Size,
+    /// At that size. It passes if this has no faults.
+    pub verdict: Verdict,
+}
+
+impl Measure {
+    pub const ALL: [Self; 7] = [
+        Self::LoadSectors,
+        Self::StoreSectors,
+        Self::Passes,
+        Self::Conflicts,
+        Self::Splits,
+        Self::Instructions,
+        Self::Intensity,
+    ];
+
+    /// Puzzle files rely on these.
+    pub fn name(self) -> &'static str {
+        [
+            "sectors read",
+            "sectors written",
+            "passes",
+            "bank conflicts",
+            "split warps",
+            "instructions",
+            "FLOPs per byte",
+        ][self as usize]
+    }
+
+    fn count(self, global: Global, shared: Shared, work: Work) -> u64 {
+        match self {
+            Self::LoadSectors => global.load_sectors + global.atomic_sectors,
+            Self::StoreSectors => global.store_sectors + global.atomic_sectors,
+            Self::Passes => shared.load_wavefronts + shared.store_wavefronts + shared.atomic_wavefronts,
+            Self::Conflicts => shared.load_conflicts + shared.store_conflicts,
+            Self::Splits => work.divergent_branches,
+            Self::Instructions => work.instructions,
+            Self::Intensity => global.requested_bytes,
+        }
+    }
+
+    pub fn of(self, run: &Run) -> f64 {
+        let report = &run.report;
+        if self == Self::Intensity {
+            run.intensity()
+        } else {
+            self.count(report.global, report.shared, report.work) as f64
+        }
+    }
+
+    pub fn text(self, value: f64) -> String {
+        if self == Self::Intensity { rounded(value) } else { grouped(value as u64) }
+    }
+}
+
+impl Budget {
+    pub fn is_met(self, value: f64) -> bool {
+        if self.measure == Measure::Intensity { value >= self.limit } else { value <= self.limit }
+    }
+
+    /// "at most 128".
+    pub fn bound(self) -> String {
+        format!(
+            "at {} {}",
+            if self.measure == Measure::Intensity { "least" } else { "most" },
+            self.measure.text(self.limit)
+        )
+    }
+
+    fn breach(self, run: &Run) -> Option<Note> {
+        let (measure, value) = (self.measure, self.measure.of(run));
+        let worst = run.report.lines.iter().max_by_key(|it| measure.count(it.global, it.shared, it.work))?;
+        let message = format!(
+            "The result is right, but it takes {} {}, and the budget is {}. This line costs the most.",
+            measure.text(value),
+            measure.name(),
+            self.bound()
+        );
+        let message =
+            if measure == Measure::Intensity { message.replace("takes", "does only") } else { message };
+        (!self.is_met(value)).then(|| Note::on_line(worst.line, message))
+    }
+}
+
+/// The last step of SplitMix64. Stored answers depend on it, so it can never change.
+pub(crate) fn mixed(mut bits: u64) -> u64 {
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+/// One of `count`, which depends on nothing but these words, in this release and every later one.
+pub fn pick(words: &[&str], count: usize) -> usize {
+    let bytes = words.iter().flat_map(|word| word.bytes().chain([0]));
+    (bytes.fold(1, |bits, byte| mixed(bits ^ u64::from(byte))) % count as u64) as usize
+}
+
+impl Rules {
+    pub fn sizes_for(&self, student: &str) -> Result<Vec<Size>, String> {
+        let size = |(case, ranges): (usize, &Vec<SizeRange>)| {
+            let number = |(axis, &SizeRange { low, high, step }): (usize, &SizeRange)| {
+                low + step * pick(&[student, &format!("size {case} {axis}")], (high - low) / step + 1)
+            };
+            self.task.size_of(&Vec::from_iter(ranges.iter().enumerate().map(number)))
+        };
+        self.sizes.iter().enumerate().map(size).collect()
+    }
+
+    pub fn kernel(&self, source: &str, size: Size) -> Kernel {
+        Kernel { task: self.task, size, launch: self.launch, source: source.into() }
+    }
+}
+
+/// `student` seeds the sizes and the inputs.
+pub fn mark(rules: &Rules, source: &str, student: &str) -> Result<Marking, String> {
+    let all = rules.sizes_for(student)?;
+    let (mut sizes, mut first) = (Vec::from_iter(all.iter().map(|&size| (size, None))), None);
+    for (case, &size) in all.iter().enumerate() {
+        let mut verdict =
+            check(&rules.kernel(source, size), (case + pick(&[student, "inputs"], 1 << 30)) as u64);
+        if let Some((wanted, run)) =
+            rules.lanes.zip(verdict.run.as_ref()).filter(|(wanted, run)| *wanted != run.plan.lanes())
+        {
+            verdict.faults.insert(
+                0,
+                Note::nowhere(format!(
+                    "This puzzle wants {wanted} lanes in each workgroup, and the kernel has {}.",
+                    run.plan.lanes()
+                )),
+            );
+        }
+        sizes[case].1 = Some(verdict.faults.is_empty());
+        if !verdict.faults.is_empty() {
+            return Ok(Marking { sizes, counts: Vec::new(), size, verdict });
+        }
+        first.get_or_insert(verdict);
+    }
+    let Some(Verdict { run: Some(run), hints, .. }) = first else {
+        return Err("The puzzle has no sizes.".into());
+    };
+    let faults = rules.budgets.iter().filter_map(|budget| budget.breach(&run)).collect();
+    let counts = rules.budgets.iter().map(|budget| budget.measure.of(&run)).collect();
+    Ok(Marking { sizes, counts, size: run.size, verdict: Verdict { faults, hints, run: Some(run) } })
+}

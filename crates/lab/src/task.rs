@@ -1,0 +1,219 @@
+//! What a kernel is meant to compute. Every task reads A and perhaps B, and fills an m × n C.
+
+use matmul::units::grouped;
+use matmul::{Matrix, Problem, Region, Shape};
+use serde::{Deserialize, Serialize};
+
+/// Their names are part of the formats of drafts, links and puzzles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Task {
+    Product,
+    Add,
+    Alternate,
+    Transpose,
+    RowSums,
+}
+
+/// A dimension that the task has no use for is 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    pub m: usize,
+    pub k: usize,
+    pub n: usize,
+}
+
+/// In each of A, B and C, for the simulator.
+const MOST_NUMBERS: usize = 1 << 14;
+/// The same, for a timing.
+const MOST_TIMED_NUMBERS: usize = 1 << 22;
+
+impl Task {
+    pub const ALL: [Self; 5] = [Self::Product, Self::Add, Self::Alternate, Self::Transpose, Self::RowSums];
+
+    fn words(self) -> [&'static str; 4] {
+        match self {
+            Self::Product => {
+                ["product", "Matrix product", "C (m × n) = A (m × k) times B (k × n)", "m x k x n"]
+            }
+            Self::Add => ["add", "Add", "C (m × n) = A + B, cell by cell", "m x n"],
+            Self::Alternate => [
+                "alternate",
+                "Add and subtract",
+                "C[i] = A[i] + B[i] for even i, and A[i] − B[i] for odd",
+                "m x n",
+            ],
+            Self::Transpose => {
+                ["transpose", "Transpose", "C (m × n) is A (n × m), with rows for columns", "m x n"]
+            }
+            Self::RowSums => {
+                ["row-sums", "Row sums", "C (m numbers) holds the sum of each row of A (m × k)", "m x k"]
+            }
+        }
+    }
+
+    pub fn id(self) -> &'static str {
+        self.words()[0]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.words()[1]
+    }
+
+    pub fn formula(self) -> &'static str {
+        self.words()[2]
+    }
+
+    /// How its size is written.
+    pub fn dimensions(self) -> &'static str {
+        self.words()[3]
+    }
+
+    pub fn find(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|task| task.id() == id)
+    }
+
+    /// The declarations that each of its puzzles starts with.
+    pub fn preamble(self) -> String {
+        let b = if matches!(self, Self::Transpose | Self::RowSums) {
+            ""
+        } else {
+            "@group(0) @binding(1) var<storage, read> b: array<f32>;\n"
+        };
+        format!(
+            "// {}.\nstruct Job {{ m: u32, k: u32, n: u32 }}\n\
+             @group(0) @binding(0) var<storage, read> a: array<f32>;\n{b}\
+             @group(0) @binding(2) var<storage, read_write> c: array<f32>;\n\
+             @group(0) @binding(3) var<uniform> job: Job;\n\n",
+            self.formula().replace('−', "-")
+        )
+    }
+
+    /// Of A, B and C.
+    pub fn extents(self, Size { m, k, n }: Size) -> [Region; 3] {
+        let [a, b] = match self {
+            Self::Product => [(m, k), (k, n)],
+            Self::Add | Self::Alternate => [(m, n); 2],
+            Self::Transpose => [(n, m), (1, 1)],
+            Self::RowSums => [(m, k), (1, 1)],
+        };
+        [a, b, (m, n)].map(|(rows, cols)| Region { rows, cols })
+    }
+
+    /// Small whole numbers, so that every order of summing gives exactly the same.
+    pub fn inputs(self, size: Size, seed: u64) -> [Vec<f32>; 2] {
+        if let Some(problem) = self.problem(size, seed) {
+            return [problem.operands().a.into(), problem.operands().b.into()];
+        }
+        let numbers = |matrix: Matrix| {
+            let scatter = move |index| {
+                (crate::marking::mixed(seed ^ (index as u64 * 2 + matrix as u64) << 20) % 99) as f32 + 1.0
+            };
+            (0..self.extents(size)[matrix as usize].cells()).map(scatter).collect()
+        };
+        [Matrix::A, Matrix::B].map(numbers)
+    }
+
+    /// For a product: its inputs, in the form that a large result is verified against.
+    pub fn problem(self, Size { m, k, n }: Size, seed: u64) -> Option<Problem> {
+        Some(Problem::readable(Shape::new(m, k, n).ok().filter(|_| self == Self::Product)?, seed))
+    }
+
+    pub fn expected(self, Size { m, k, n }: Size, [a, b]: &[Vec<f32>; 2], cell: usize) -> f32 {
+        let (row, col) = (cell / n, cell % n);
+        match self {
+            Self::Product => (0..k).map(|i| a[row * k + i] * b[i * n + col]).sum(),
+            Self::Alternate if cell % 2 == 1 => a[cell] - b[cell],
+            Self::Add | Self::Alternate => a[cell] + b[cell],
+            Self::Transpose => a[col * m + row],
+            Self::RowSums => a[row * k..][..k].iter().sum(),
+        }
+    }
+
+    /// Those that the task needs, however many a kernel does.
+    pub fn flops(self, Size { m, k, n }: Size) -> f64 {
+        let each = match self {
+            Self::Product => 2.0,
+            Self::Transpose => 0.0,
+            _ => 1.0,
+        };
+        each * m as f64 * k as f64 * n as f64
+    }
+
+    /// "C[3,5]", or for a list "C[5]".
+    pub fn cell_name(self, size: Size, cell: usize) -> String {
+        if size.m == 1 || size.n == 1 {
+            format!("C[{cell}]")
+        } else {
+            format!("C[{},{}]", cell / size.n, cell % size.n)
+        }
+    }
+
+    /// One number stands for a square, or for one list to add.
+    pub fn size_of(self, numbers: &[usize]) -> Result<Size, String> {
+        let (m, k, n) = match (self, numbers) {
+            (Self::Product, &[side]) => (side, side, side),
+            (Self::Product, &[m, k, n]) => (m, k, n),
+            (Self::Add | Self::Alternate, &[n]) => (1, 1, n),
+            (Self::Transpose, &[side]) => (side, 1, side),
+            (Self::Add | Self::Alternate | Self::Transpose, &[m, n]) => (m, 1, n),
+            (Self::RowSums, &[k]) => (1, k, 1),
+            (Self::RowSums, &[m, k]) => (m, k, 1),
+            _ => return Err(format!("The size should be one number, or {}.", self.dimensions())),
+        };
+        self.admit(Size { m, k, n })
+    }
+
+    pub fn read_size(self, text: &str) -> Result<Size, String> {
+        let number = |word: &str| word.replace([',', ' ', '\u{a0}'], "").parse().ok();
+        let numbers: Option<Vec<usize>> = text.split(['x', 'X', '×', '*']).map(number).collect();
+        self.size_of(&numbers.unwrap_or_default())
+    }
+
+    pub(crate) fn admit(self, size: Size) -> Result<Size, String> {
+        let is_sound = match self {
+            Self::Product => true,
+            Self::RowSums => size.n == 1,
+            _ => size.k == 1,
+        };
+        let fits = |region: Region| {
+            region.rows.checked_mul(region.cols).is_some_and(|cells| (1..=MOST_NUMBERS).contains(&cells))
+        };
+        match is_sound && self.extents(size).into_iter().all(fits) {
+            true => Ok(size),
+            false => Err(format!(
+                "Each of A, B and C may hold from 1 to {} numbers here, as in 128 x 128.",
+                grouped(MOST_NUMBERS as u64)
+            )),
+        }
+    }
+
+    pub fn size_text(self, Size { m, k, n }: Size) -> String {
+        match self {
+            Self::Product => format!("{m} × {k} × {n}"),
+            Self::Add | Self::Alternate if m == 1 => n.to_string(),
+            Self::RowSums => format!("{m} × {k}"),
+            _ => format!("{m} × {n}"),
+        }
+    }
+
+    /// `size`, and then ever larger multiples of it, each at most eight times the work of the last.
+    /// Multiples keep whatever a kernel assumes about its sizes dividing evenly.
+    pub fn ramp(self, size: Size) -> impl Iterator<Item = Size> {
+        let grow = move |&Size { m, k, n }: &Size| {
+            let next = match self {
+                Self::Product => Size { m: 2 * m, k: 2 * k, n: 2 * n },
+                Self::Add | Self::Alternate if m == 1 => Size { m, k, n: 4 * n },
+                Self::RowSums if m == 1 => Size { m, k: 4 * k, n },
+                Self::RowSums => Size { m: 4 * m, k, n },
+                _ => Size { m: 2 * m, k, n: 2 * n },
+            };
+            // A longer sum might no longer be exact.
+            let is_exact = next.k <= 1 << 17;
+            let has_shape = self != Self::Product || Shape::new(next.m, next.k, next.n).is_ok();
+            (is_exact && has_shape && self.extents(next).iter().all(|it| it.cells() <= MOST_TIMED_NUMBERS))
+                .then_some(next)
+        };
+        std::iter::successors(Some(size), grow)
+    }
+}

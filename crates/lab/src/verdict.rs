@@ -1,0 +1,172 @@
+//! What the simulator says of a kernel.
+
+use std::ops::Range;
+
+use machine::counts::LineCounts;
+use matmul::units::{count, rounded};
+use profiler::Report;
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::Plan;
+use crate::{Cleared, Size};
+
+/// Something to say about a place in the text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    /// From 1. `None` if it concerns the whole kernel.
+    pub line: Option<u32>,
+    /// From the start of that line, in UTF-16 units, as editors count.
+    pub columns: Option<Range<usize>>,
+    pub message: String,
+    pub is_cuda: bool,
+}
+
+impl Note {
+    pub fn nowhere(message: String) -> Self {
+        Self { line: None, columns: None, message, is_cuda: false }
+    }
+
+    pub fn on_line(line: u32, message: String) -> Self {
+        Self { line: Some(line).filter(|&line| line > 0), ..Self::nowhere(message) }
+    }
+
+    pub(crate) fn at(text: &str, span: Range<usize>, message: String) -> Self {
+        let Some((before, marked)) = text.get(..span.start).zip(text.get(span)) else {
+            return Self::nowhere(message);
+        };
+        let units = |text: Option<&str>| text.unwrap_or_default().encode_utf16().count();
+        let first = units(before.rsplit('\n').next());
+        let columns = Some(first..first + units(marked.split('\n').next()));
+        Self { columns, ..Self::on_line(before.split('\n').count() as u32, message) }
+    }
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.line.map_or(Ok(()), |line| write!(f, "Line {line}: "))?;
+        f.write_str(&self.message)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// Why it is not right, worst first.
+    pub faults: Vec<Note>,
+    /// Legal, but worth a look.
+    pub hints: Vec<Note>,
+    /// `None` unless it compiled and finished.
+    pub run: Option<Box<Run>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub plan: Plan,
+    pub size: Size,
+    pub report: Report,
+    /// Of C, row by row.
+    pub cells: Vec<CellState>,
+    /// What all the lanes asked of workgroup memory.
+    pub workgroup_bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CellState {
+    pub expected: f32,
+    pub found: f32,
+    /// The last to write it: its workgroup, warp and lane, and the line.
+    pub writer: Option<[u32; 4]>,
+}
+
+/// What is written beside one line.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Margin {
+    pub line: u32,
+    pub text: String,
+    pub detail: String,
+    pub is_wasteful: bool,
+}
+
+impl CellState {
+    pub fn is_right(&self) -> bool {
+        self.writer.is_some() && self.found == self.expected
+    }
+}
+
+impl Verdict {
+    pub fn refusal(note: Note) -> Self {
+        Self { faults: vec![note], hints: Vec::new(), run: None }
+    }
+
+    /// The only way onto a GPU.
+    pub fn cleared(&self) -> Option<Cleared> {
+        self.run
+            .as_ref()
+            .filter(|_| self.faults.is_empty())
+            .map(|run| Cleared::new(run.plan.clone(), run.size))
+    }
+}
+
+impl Run {
+    pub fn describe(&self, cell: usize) -> String {
+        let (name, CellState { expected, found, writer }) =
+            (self.plan.task.cell_name(self.size, cell), self.cells[cell]);
+        let Some([workgroup, warp, lane, line]) = writer else {
+            return format!("{name} should be {expected}, but no lane writes it.");
+        };
+        let who = format!("Lane {lane} of warp {warp} in workgroup {workgroup}");
+        match found {
+            _ if found == expected => {
+                format!("{name} is {found}, as it should be. {who} writes it on line {line}.")
+            }
+            _ if found.is_nan() => format!(
+                "{name} should be {expected}. {who} writes NaN on line {line}: C starts as NaN, so do not add to it."
+            ),
+            _ => format!("{name} should be {expected}. {who} writes {found} on line {line}."),
+        }
+    }
+
+    /// The FLOPs that the task needs, for each byte that lanes ask of A, B and C.
+    pub fn intensity(&self) -> f64 {
+        self.plan.task.flops(self.size) / (self.report.global.requested_bytes as f64).max(1.0)
+    }
+
+    pub fn margins(&self) -> Vec<Margin> {
+        self.report.lines.iter().filter_map(margin).collect()
+    }
+}
+
+/// Of the bytes that a line's requests move, the share that lanes want. Lanes that share one count apart.
+pub(crate) fn sector_use(line: &LineCounts) -> f64 {
+    line.global.requested_bytes as f64 / (line.global.moved_bytes() as f64).max(1.0)
+}
+
+pub(crate) fn conflicts(line: &LineCounts) -> u64 {
+    line.shared.load_conflicts + line.shared.store_conflicts
+}
+
+fn margin(line: &LineCounts) -> Option<Margin> {
+    let LineCounts { global, shared, work, executions, .. } = *line;
+    let each = |total: u64, one: &str, many: &str| {
+        let mean = total as f64 / executions as f64;
+        let number = if mean.fract() == 0.0 { mean.to_string() } else { rounded(mean) };
+        (total > 0).then(|| format!("{number} {}", if mean == 1.0 { one } else { many }))
+    };
+    let sectors = global.load_sectors + global.store_sectors + global.atomic_sectors;
+    let passes = shared.load_wavefronts + shared.store_wavefronts + shared.atomic_wavefronts;
+    let splits = (work.divergent_branches > 0)
+        .then(|| format!("splits {:.0}%", 100.0 * work.divergent_branches as f64 / work.branches as f64));
+    let text = Vec::from_iter(
+        [each(sectors, "sector", "sectors"), each(passes, "pass", "passes"), splits].into_iter().flatten(),
+    )
+    .join(", ");
+    let detail = format!(
+        "For each of the {} that a warp ran this line, with {:.0}% of its lanes active. In all: {}, {} and {}.",
+        count(executions as usize, "time"),
+        100.0 * line.lane_use,
+        count(sectors as usize, "sector"),
+        count(conflicts(line) as usize, "bank conflict"),
+        count(work.divergent_branches as usize, "split warp"),
+    );
+    let is_wasteful = (sectors > 2 * executions && sector_use(line) < 0.5) || conflicts(line) > 0;
+    (!text.is_empty()).then_some(Margin { line: line.line, text, detail, is_wasteful })
+}
