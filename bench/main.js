@@ -3,12 +3,13 @@ import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 import { withAnyGpu, withSwiftShader } from "../tests/browser/support/browsers.js";
 import { frames } from "./frames.js";
+import { keystrokes } from "./keystrokes.js";
 import { repeatability, scaling } from "./kernels.js";
 import { adapter, allThreads, oneThread } from "./peers.js";
 import { serveBench } from "./server.js";
 import { simulator } from "./simulator.js";
 
-const BENCHMARKS = { "one-thread": oneThread, "all-threads": allThreads, adapter, scaling, repeatability, simulator, frames };
+const BENCHMARKS = { "one-thread": oneThread, "all-threads": allThreads, adapter, scaling, repeatability, simulator, frames, keystrokes };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = wanted.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {

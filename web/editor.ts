@@ -92,7 +92,7 @@ window.createKernelEditor = (parent, doc, onEdit, onBreakpoints) => {
         const { start, end } = columns ?? { start: text.length - text.trimStart().length, end: text.length };
         return [{ from: Math.min(from + start, to), to: Math.min(from + end, to), severity: "error", message }];
       });
-      const labels = margins.map((it) => new Label(it.text, it.detail, it.is_wasteful ? "wasteful" : "").range(lineOf(doc, it.line).from));
+      const labels = margins.map((it) => new Label(it.text, `${it.text}. ${it.detail}`, it.is_wasteful ? "wasteful" : "").range(lineOf(doc, it.line).from));
       view.dispatch(setDiagnostics(view.state, diagnostics), { effects: counts.replace(RangeSet.of(labels, true)) });
     },
     // Only the editor scrolls, never the page, and not while someone is typing.

@@ -74,10 +74,12 @@ pub fn Setup(drafts: Drafts, kernel: Memo<Kernel>, desk: Desk) -> impl IntoView 
             <Show when=move || task.get() == Task::Product>
                 {field(Signal::stored("Pad k, n to".into()), "padding", |it| format!("{}, {}", it.launch.padding[0], it.launch.padding[1]), |it, text| Launch::read_padding(text).map(|padding| it.launch.padding = padding))}
             </Show>
-            <Constants drafts kernel />
         </div>
         <p class="field-problem" role="alert" id="setup-problem">{problem}</p>
-        <p class="words" id="launch">{move || task.get().formula()} "." {launch}</p>
+        <div class="setup">
+            <Constants drafts kernel />
+            <p class="words" id="launch">{move || task.get().formula()} "." {launch}</p>
+        </div>
     }
 }
 

@@ -127,7 +127,7 @@ pub fn TimeButton(desk: Desk, times: Times, name: Signal<String>) -> impl IntoVi
     let remark = move || {
         let time = desk.checked.get().and_then(|checked| times.text(&checked.kernel));
         match (time, bench().adapter.get()) {
-            (Some(time), _) => view! { <b>{time}</b> {format!(", on your {}. ", bench().accelerator().name())} <Tag label=Label::Measured /> }.into_any(),
+            (Some(time), _) => view! { <b>{time}</b> {format!(", on {}. ", bench().accelerator().noun())} <Tag label=Label::Measured /> }.into_any(),
             (_, Some(Err(cause))) => format!("Timing needs WebGPU. {cause}").into_any(),
             _ if desk.is_right() => "Sizes grow until a run is long enough to time.".into_any(),
             _ => "Only a kernel that is right in the simulator goes to the GPU.".into_any(),

@@ -50,11 +50,7 @@ fn List(shelf: &'static Shelf, record: Record) -> impl IntoView {
         &'static (course::Entry, Result<course::Puzzle, String>),
     )| {
         let summary = match puzzle {
-            Ok(puzzle) => {
-                let budgets =
-                    Vec::from_iter(puzzle.rules.budgets.iter().map(|it| it.measure.name())).join(", ");
-                view! { <p>{puzzle.rules.task.name()} {(!budgets.is_empty()).then(|| format!(", with a budget of {budgets}"))} "."</p> }.into_any()
-            }
+            Ok(puzzle) => view! { <p>{&puzzle.summary[..]}</p> }.into_any(),
             Err(message) => view! { <p class="caveat">{&message[..]}</p> }.into_any(),
         };
         view! {

@@ -9,7 +9,7 @@ use crate::figures::Tag;
 use crate::stage::canvas::Canvas;
 use crate::stage::drawing::pen::{Colour, Pen, Point, Rect};
 
-const MOST_FAULTS_SHOWN: usize = 4;
+const MOST_FAULTS_SHOWN: usize = 3;
 
 /// `claim` is its heading when all is well.
 #[component]
@@ -68,7 +68,7 @@ fn NoteText(desk: Desk, note: Note) -> impl IntoView {
         0 => text.to_owned().into_any(),
         _ => view! { <code>{text.to_owned()}</code> }.into_any(),
     };
-    let place = note.line.map(|line| view! { <button type="button" class="link" on:click=move |_| desk.wanted_line.set(Some(line))>"Line " {line}</button> " " });
+    let place = note.line.map(|line| view! { <button type="button" class="link" on:click=move |_| desk.wanted_line.set(Some(line))>"Line " {line}</button> ": " });
     let open_table = |_| {
         if let Some(table) = document().get_element_by_id("cuda-words") {
             let _ = table.set_attribute("open", "");

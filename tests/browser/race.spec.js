@@ -79,7 +79,7 @@ test("every route opens, and none scrolls sideways on a small phone", async ({ p
   for (const route of await page.evaluate(() => warpweft.routes())) {
     await page.goto("about:blank");
     await open(route);
-    await expect(page.locator(".card canvas, .card .chart svg, #contents").first()).toBeVisible();
+    await expect(page.locator(".card canvas, .card .chart svg, #contents, #homework").first()).toBeVisible();
     await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
     await expect(page.locator("#link-notes")).toHaveCount(0);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBe(320);

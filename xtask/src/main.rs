@@ -31,7 +31,7 @@ enum Task {
     },
     /// Measure the kernels beside the browser ML libraries, and the simulator, in Chromium
     Bench {
-        /// one-thread, all-threads, adapter, scaling, repeatability, simulator, frames [default: all]
+        /// one-thread, all-threads, adapter, scaling, repeatability, simulator, frames, keystrokes [default: all]
         parts: Vec<String>,
     },
 }

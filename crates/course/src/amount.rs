@@ -115,7 +115,7 @@ fn unmistakable(number: f64) -> String {
     if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) { text + "0" } else { text }
 }
 
-/// A number, or a quotient, a product or a power of two of them.
+/// A number, or a quotient or a power of two, or one times a power of ten.
 fn expression(text: &str, is_whole: bool) -> Option<Vec<f64>> {
     let operations: [fn(f64, f64) -> f64; 3] = [|a, b| a / b, |a, b| a * b, f64::powf];
     let Some((left, right, operation)) = ['/', 'x', '^']
@@ -125,6 +125,10 @@ fn expression(text: &str, is_whole: bool) -> Option<Vec<f64>> {
     else {
         return number(text.trim(), is_whole);
     };
+    // Only a power of ten may be a factor: `0x10` and `12 x 3` are more likely something else.
+    if text[left.len()..].starts_with('x') && !right.trim().starts_with("10^") {
+        return None;
+    }
     let (left, right) = (expression(left, false)?, expression(right, false)?);
     Some(left.iter().flat_map(|&a| right.iter().map(move |&b| operation(a, b))).collect())
 }

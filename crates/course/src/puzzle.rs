@@ -14,6 +14,8 @@ const MOST_SIZES: usize = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Puzzle {
     pub title: String,
+    /// The first sentence of the brief.
+    pub summary: String,
     pub brief: Vec<Block>,
     pub rules: Rules,
     /// Both start with their task's declarations.
@@ -39,7 +41,8 @@ impl Puzzle {
             Vec::from_iter(nodes.into_iter().filter_map(|node| Block::read(node, &mut problems)))
         };
 
-        let (title, brief): (Vec<_>, _) = opening.iter().partition(|node| is_heading(node, HeadingLevel::H1));
+        let (title, brief): (Vec<_>, Vec<_>) =
+            opening.iter().partition(|node| is_heading(node, HeadingLevel::H1));
         let rules = read_rules(one("Rules")?).map_err(|problem| format!("On {problem}"))?;
         let code = |name| {
             let block = one(name)?
@@ -50,6 +53,10 @@ impl Puzzle {
         };
         let puzzle = Self {
             title: title.first().ok_or("It should start with a title, such as “# Index a vector”.")?.text(),
+            summary: brief
+                .first()
+                .and_then(|it| Some(it.text().split_inclusive(". ").next()?.trim().into()))
+                .unwrap_or_default(),
             brief: prose(brief),
             starter: code("Starter")?,
             solution: code("Solution")?,

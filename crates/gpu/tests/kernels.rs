@@ -127,3 +127,42 @@ fn every_workload_agrees_with_the_cpu_and_a_wrong_result_is_refused() {
         }
     });
 }
+
+fn time_edited(
+    gpu: &Gpu,
+    host: &SystemHost,
+    id: &str,
+    from: &str,
+    to: &str,
+) -> Result<gpu::Timed, lab::Note> {
+    let kernel = lab::starters().into_iter().find(|starter| starter.id == id).unwrap().kernel;
+    let kernel = lab::Kernel { source: kernel.source.replacen(from, to, 1), ..kernel };
+    block_on(gpu.time_edited(&lab::check(&kernel, 1).cleared().expect(id), host, &|_| {}))
+}
+
+#[test]
+fn an_edited_kernel_of_every_task_is_verified_and_timed() {
+    with_gpu(|gpu, host| {
+        for id in ["gpu-tiled", "gpu-vector", "gpu-f16", "add", "transpose", "row-sums"] {
+            assert!(time_edited(gpu, host, id, "", "").expect(id).compute.ms.median > 0.0);
+        }
+    });
+}
+
+/// Bercon/incendium 1: a shader freezes the desktop.
+#[test]
+fn what_goes_wrong_only_past_the_simulated_size_is_stopped_and_named() {
+    with_gpu(|gpu, host| {
+        let endless = time_edited(
+            gpu,
+            host,
+            "add",
+            "c[i] =",
+            "while job.n > 1000u && a[i] > 0.0 { c[i] = 0.0; }\nc[i] =",
+        )
+        .unwrap_err();
+        assert!(endless.to_string().starts_with("Line 14: At size 4000, this loop was stopped"), "{endless}");
+        let wrong = time_edited(gpu, host, "add", ">= job.n", ">= 1000u").unwrap_err();
+        assert!(wrong.message.contains("at size 4000, C[1000] is NaN"), "{wrong}");
+    });
+}

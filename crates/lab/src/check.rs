@@ -42,6 +42,11 @@ impl Observer for Witness<'_> {
     }
 }
 
+/// A note has its line beside it already.
+fn note(Problem { line, message, .. }: &Problem) -> Note {
+    Note::on_line(*line, message.replacen(&format!("On line {line}, "), "Here ", 1))
+}
+
 pub fn check(kernel: &Kernel, seed: u64) -> Verdict {
     run(kernel, seed).unwrap_or_else(Verdict::refusal)
 }
@@ -79,9 +84,7 @@ fn run(kernel: &Kernel, seed: u64) -> Result<Verdict, Note> {
     for (word, writer) in witness.writers.into_iter().enumerate() {
         plan.cell_at(size, word).into_iter().for_each(|cell| cells[cell].writer = writer);
     }
-    let notes = |problems: &[Problem]| {
-        Vec::from_iter(problems.iter().map(|it| Note::on_line(it.line, it.message.clone())))
-    };
+    let notes = |problems: &[Problem]| Vec::from_iter(problems.iter().map(note));
     let (mut faults, hints) = (notes(&report.problems), notes(&report.hints));
     let run = Run { plan, size, report, cells, workgroup_bytes: witness.workgroup_bytes };
 

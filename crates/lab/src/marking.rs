@@ -123,7 +123,7 @@ impl Budget {
         let (measure, value) = (self.measure, self.measure.of(run));
         let worst = run.report.lines.iter().max_by_key(|it| measure.count(it.global, it.shared, it.work))?;
         let message = format!(
-            "The result is right, but it takes {} {}, and the budget is {}. This line costs the most.",
+            "The kernel takes {} {}, and the budget is {}. This line costs the most.",
             measure.text(value),
             measure.name(),
             self.bound()

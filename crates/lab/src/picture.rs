@@ -26,6 +26,12 @@ impl Kernel {
         };
         (size, Shape::new(m, k, n).expect("each side is from 1 to 64"))
     }
+
+    /// How much of each of those matrices is in use. `None` for a product, which fills them.
+    pub fn picture_lengths(&self) -> Option<[usize; 3]> {
+        let [a, b, c] = self.task.extents(self.picture().0).map(|region| region.cells());
+        (self.task != Task::Product).then_some([a, if self.task.reads_b() { b } else { 0 }, c])
+    }
 }
 
 pub fn record(kernel: &Kernel) -> Result<Recording, String> {

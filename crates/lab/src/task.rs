@@ -37,18 +37,13 @@ impl Task {
                 ["product", "Matrix product", "C (m × n) = A (m × k) times B (k × n)", "m x k x n"]
             }
             Self::Add => ["add", "Add", "C (m × n) = A + B, cell by cell", "m x n"],
-            Self::Alternate => [
-                "alternate",
-                "Add and subtract",
-                "C[i] = A[i] + B[i] for even i, and A[i] − B[i] for odd",
-                "m x n",
-            ],
+            Self::Alternate => {
+                ["alternate", "Add and subtract", "C is A + B in even cells, and A − B in odd ones", "m x n"]
+            }
             Self::Transpose => {
                 ["transpose", "Transpose", "C (m × n) is A (n × m), with rows for columns", "m x n"]
             }
-            Self::RowSums => {
-                ["row-sums", "Row sums", "C (m numbers) holds the sum of each row of A (m × k)", "m x k"]
-            }
+            Self::RowSums => ["row-sums", "Row sums", "C holds the sum of each row of A (m × k)", "m x k"],
         }
     }
 
@@ -73,13 +68,14 @@ impl Task {
         Self::ALL.into_iter().find(|task| task.id() == id)
     }
 
+    pub(crate) fn reads_b(self) -> bool {
+        !matches!(self, Self::Transpose | Self::RowSums)
+    }
+
     /// The declarations that each of its puzzles starts with.
     pub fn preamble(self) -> String {
-        let b = if matches!(self, Self::Transpose | Self::RowSums) {
-            ""
-        } else {
-            "@group(0) @binding(1) var<storage, read> b: array<f32>;\n"
-        };
+        let b =
+            if !self.reads_b() { "" } else { "@group(0) @binding(1) var<storage, read> b: array<f32>;\n" };
         format!(
             "// {}.\nstruct Job {{ m: u32, k: u32, n: u32 }}\n\
              @group(0) @binding(0) var<storage, read> a: array<f32>;\n{b}\

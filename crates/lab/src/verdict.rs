@@ -146,8 +146,9 @@ pub(crate) fn conflicts(line: &LineCounts) -> u64 {
 
 fn margin(line: &LineCounts) -> Option<Margin> {
     let LineCounts { global, shared, work, executions, .. } = *line;
-    let each = |total: u64, one: &str, many: &str| {
-        let mean = total as f64 / executions as f64;
+    let each = |total: u64, requests: u64, one: &str, many: &str| {
+        // Behind a guard, not every run of the line reaches memory.
+        let mean = total as f64 / executions.min(requests) as f64;
         let number = if mean.fract() == 0.0 { mean.to_string() } else { rounded(mean) };
         (total > 0).then(|| format!("{number} {}", if mean == 1.0 { one } else { many }))
     };
@@ -156,7 +157,23 @@ fn margin(line: &LineCounts) -> Option<Margin> {
     let splits = (work.divergent_branches > 0)
         .then(|| format!("splits {:.0}%", 100.0 * work.divergent_branches as f64 / work.branches as f64));
     let text = Vec::from_iter(
-        [each(sectors, "sector", "sectors"), each(passes, "pass", "passes"), splits].into_iter().flatten(),
+        [
+            each(
+                sectors,
+                global.load_requests + global.store_requests + global.atomic_requests,
+                "sector",
+                "sectors",
+            ),
+            each(
+                passes,
+                shared.load_requests + shared.store_requests + shared.atomic_requests,
+                "pass",
+                "passes",
+            ),
+            splits,
+        ]
+        .into_iter()
+        .flatten(),
     )
     .join(", ");
     let detail = format!(

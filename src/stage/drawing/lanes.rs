@@ -90,7 +90,8 @@ impl Side<'_> {
 
     fn draw_unused(&self) {
         self.pen.fill(self.area, 3.0, Colour::Well);
-        let text = if self.is_above { "A has not been read yet" } else { "B has not been read yet" };
+        let text =
+            if self.is_above { "A has not been read yet" } else { "Nothing else has been touched yet" };
         self.pen.text(&[Run(text, Colour::Muted, Plain)], (0.0, self.caption_y()), 12.0, Align::Left);
     }
 

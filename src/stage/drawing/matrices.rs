@@ -14,31 +14,67 @@ const GAP: f64 = 12.0;
 const MARGIN: f64 = 16.0;
 /// The note in the empty corner needs this much.
 const NOTE: Point = (132.0, 122.0);
+/// Above each matrix of a task that is no product, for its letter.
+const HEADROOM: f64 = 24.0;
+
+/// For a task that is no product: how many numbers A, B and C really hold.
+pub type Lengths = Option<[usize; 3]>;
 
 pub struct Layout {
     shape: Shape,
     cell: f64,
-    /// The top left corner of C.
-    origin: Point,
+    areas: [Rect; 3],
+    is_product: bool,
 }
 
 impl Layout {
-    pub fn new(shape: Shape, (width, height): Point) -> Self {
+    pub fn new(shape: Shape, lengths: Lengths, size: Point) -> Self {
+        let Some(lengths) = lengths else { return Self::of_product(shape, size) };
+        let [upright, level] = [false, true].map(|is_level| Self::in_line(shape, lengths, size, is_level));
+        if level.cell > upright.cell { level } else { upright }
+    }
+
+    fn of_product(shape: Shape, (width, height): Point) -> Self {
         let [m, k, n] = [shape.m(), shape.k(), shape.n()].map(|count| count as f64);
         let (room_x, room_y) = (width - GAP - MARGIN, height - GAP - 3.0);
         let limits = [room_x / (k + n), room_y / (k + m), (room_x - NOTE.0) / n, (room_y - NOTE.1) / m];
         let cell = limits.into_iter().fold(24.0, f64::min).max(1.0);
-        Self { shape, cell, origin: ((k * cell).max(NOTE.0) + GAP, (k * cell).max(NOTE.1) + GAP) }
+        let (x, y, [m, k, n]) =
+            ((k * cell).max(NOTE.0) + GAP, (k * cell).max(NOTE.1) + GAP, [m, k, n].map(|it| it * cell));
+        let areas = [Rect::new(x - GAP - k, y, k, m), Rect::new(x, y - GAP - k, n, k), Rect::new(x, y, n, m)];
+        Self { shape, cell, areas, is_product: true }
+    }
+
+    /// One after another, across or down. A matrix that holds nothing takes no room.
+    fn in_line(shape: Shape, lengths: [usize; 3], (width, height): Point, is_level: bool) -> Self {
+        let sides = Matrix::ALL.map(|matrix| {
+            let (cols, length) = (shape.of(matrix).cols, lengths[matrix as usize]);
+            (cols.min(length) as f64, length.div_ceil(cols) as f64)
+        });
+        let shown = sides.iter().filter(|side| side.0 > 0.0).count() as f64;
+        let (across, down) = (sides.map(|side| side.0), sides.map(|side| side.1));
+        let [sum, most] =
+            [|a, b| a + b, f64::max].map(|join| move |all: [f64; 3]| all.into_iter().fold(0.0, join));
+        let (room_x, room_y) = (width - 4.0, height - HEADROOM - 3.0);
+        let cell = match is_level {
+            true => ((room_x - MARGIN * shown) / sum(across)).min((room_y - HEADROOM) / most(down)),
+            false => (room_x / most(across)).min((room_y - HEADROOM * shown) / sum(down)),
+        };
+        let (cell, mut x, mut y) = (cell.clamp(1.0, 24.0), 2.0, 2.0 * HEADROOM);
+        let areas = sides.map(|(cols, rows)| {
+            let area = Rect::new(x, y, cols * cell, rows * cell);
+            match is_level {
+                _ if cols == 0.0 => {}
+                true => x = area.right() + MARGIN,
+                false => y = area.bottom() + HEADROOM,
+            }
+            area
+        });
+        Self { shape, cell, areas, is_product: false }
     }
 
     fn matrix(&self, matrix: Matrix) -> Rect {
-        let (size, (x, y)) = (self.shape.of(matrix), self.origin);
-        let (width, height) = (size.cols as f64 * self.cell, size.rows as f64 * self.cell);
-        match matrix {
-            Matrix::A => Rect::new(x - GAP - width, y, width, height),
-            Matrix::B => Rect::new(x, y - GAP - height, width, height),
-            Matrix::C => Rect::new(x, y, width, height),
-        }
+        self.areas[matrix as usize]
     }
 
     fn rect(&self, Cell { matrix, row, col }: Cell) -> Rect {
@@ -66,22 +102,29 @@ impl Layout {
     }
 }
 
-pub fn draw_cells(pen: &Pen, shape: Shape, shades: &[Vec<Shade>; 3]) -> Layout {
-    let layout = Layout::new(shape, pen.size);
+pub fn draw_cells(pen: &Pen, shape: Shape, lengths: Lengths, shades: &[Vec<Shade>; 3]) -> Layout {
+    let layout = Layout::new(shape, lengths, pen.size);
     for matrix in Matrix::ALL {
-        let (whole, paints) =
-            (layout.matrix(matrix), shades[matrix as usize].iter().map(|&shade| paint(matrix, shade)));
-        pen.grid(whole, shape.of(matrix).cols, &paints.collect::<Vec<_>>());
-        let at =
-            if matrix == Matrix::A { (whole.x, whole.y - 9.0) } else { (whole.right() + 4.0, whole.y + 7.0) };
+        let (whole, length) =
+            (layout.matrix(matrix), lengths.map_or(usize::MAX, |lengths| lengths[matrix as usize]));
+        let mut paints =
+            Vec::from_iter(shades[matrix as usize].iter().take(length).map(|&shade| paint(matrix, shade)));
+        if paints.is_empty() {
+            continue;
+        }
+        let columns = shape.of(matrix).cols.min(paints.len());
+        paints.resize(paints.len().next_multiple_of(columns), Colour::Card.into());
+        pen.grid(whole, columns, &paints);
+        let is_above = matrix == Matrix::A || !layout.is_product;
+        let at = if is_above { (whole.x, whole.y - 9.0) } else { (whole.right() + 4.0, whole.y + 7.0) };
         pen.text(&[Run(&matrix.to_string(), Colour::of(Some(matrix)), Bold)], at, 14.0, Align::Left);
     }
     layout
 }
 
-pub fn draw(pen: &Pen, replay: &Replay, scene: &Scene, focus: Focus) {
+pub fn draw(pen: &Pen, replay: &Replay, lengths: Lengths, scene: &Scene, focus: Focus) {
     let shape = replay.recording.shape;
-    let layout = draw_cells(pen, shape, &scene.shades);
+    let layout = draw_cells(pen, shape, lengths, &scene.shades);
     for matrix in [Matrix::A, Matrix::B] {
         let held =
             scene.shades[matrix as usize].iter().enumerate().filter(|(_, shade)| **shade == Shade::Held);
@@ -108,7 +151,7 @@ pub fn draw(pen: &Pen, replay: &Replay, scene: &Scene, focus: Focus) {
         Colour::Text.at(0.75),
     );
     focus.cell.into_iter().for_each(ring);
-    draw_note(pen, focus, owned.len(), note);
+    draw_note(pen, focus, owned.len(), layout.is_product.then_some(note));
 }
 
 fn paint(matrix: Matrix, shade: Shade) -> Paint {
@@ -140,7 +183,8 @@ fn draw_workgroups(pen: &Pen, replay: &Replay, layout: &Layout, followed: WarpId
     block(followed.workgroup).into_iter().for_each(|block| pen.outline(block, 1.0, 1.8, Colour::Gpu));
 }
 
-fn draw_note(pen: &Pen, focus: Focus, owned: usize, note: Option<LaneNote>) {
+/// Only a product has a note, even before there is anything in it.
+fn draw_note(pen: &Pen, focus: Focus, owned: usize, note: Option<Option<LaneNote>>) {
     let line = |index: u8, size, runs: &[Run]| {
         pen.text(runs, (0.0, 8.0 + 18.0 * f64::from(index)), size, Align::Left)
     };
@@ -151,6 +195,7 @@ fn draw_note(pen: &Pen, focus: Focus, owned: usize, note: Option<LaneNote>) {
         12.5,
         &[Run(&lane, Colour::Text, Bold), plain(if owned == 0 { " owns no cell" } else { &cells })],
     );
+    let Some(note) = note else { return };
     let Some(LaneNote { product, a, b, sum }) = note else {
         return line(1, 12.5, &[Run("Nothing multiplied yet", Colour::Muted, Plain)]);
     };

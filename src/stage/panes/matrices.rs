@@ -2,6 +2,7 @@ use leptos::prelude::*;
 use matmul::units::count;
 use replay::{Deed, Moment, Recording};
 
+use crate::app::App;
 use crate::settings::Level;
 use crate::stage::canvas::Canvas;
 use crate::stage::drawing::matrices::{self, Layout};
@@ -11,7 +12,8 @@ use crate::stage::reel::Reel;
 
 #[component]
 pub fn MatrixPane(player: Player) -> impl IntoView {
-    let playback = player.playback;
+    let (playback, edited) = (player.playback, App::get().edited);
+    let lengths = Memo::new(move |_| edited?.kernel.read().picture_lengths());
     // Only at a barrier does this picture change within a step.
     let moment = Memo::new(move |_| {
         let moment = playback.moment.get();
@@ -27,17 +29,19 @@ pub fn MatrixPane(player: Player) -> impl IntoView {
                 if player.level.get() == Level::Workgroup {
                     replay.workgroup_scene(moment.get())?.shade_tiles(&mut scene, replay.recording.shape);
                 }
-                matrices::draw(pen, replay, &scene, playback.focus.get());
+                matrices::draw(pen, replay, lengths.get(), &scene, playback.focus.get());
                 Some(())
             }
             Reel::Core(core) => core
                 .scene(moment.get().step)
-                .map(|scene| _ = matrices::draw_cells(pen, core.recording.shape, &scene.shades)),
+                .map(|scene| _ = matrices::draw_cells(pen, core.recording.shape, None, &scene.shades)),
             Reel::Chip(_) => None,
         });
     };
     let cell_at = move |size, point| {
-        playback.with_replay(|replay| Layout::new(replay.recording.shape, size).cell_at(point)).flatten()
+        playback
+            .with_replay(|replay| Layout::new(replay.recording.shape, lengths.get(), size).cell_at(point))
+            .flatten()
     };
     let title = move || {
         let (title, remark) = playback.with_reel(|reel| match reel {
@@ -45,7 +49,12 @@ pub fn MatrixPane(player: Player) -> impl IntoView {
                 let Recording { shape, workgroups, warps_per_workgroup, .. } = replay.recording;
                 let (groups, warps) =
                     (count(workgroups as usize, "workgroup"), count(warps_per_workgroup as usize, "warp"));
-                Some((format!("In a GPU, at {shape}"), format!("{groups} × {warps}")))
+                let title = if lengths.read().is_some() {
+                    "In a GPU".into()
+                } else {
+                    format!("In a GPU, at {shape}")
+                };
+                Some((title, format!("{groups} × {warps}")))
             }
             Reel::Core(core) => Some((format!("In a CPU, at {}", core.recording.shape), String::new())),
             Reel::Chip(_) => None,

@@ -1,0 +1,120 @@
+use course::amount::{Unclear, Unit, read};
+use course::exercise::Kind;
+use course::{Answers, Assignment};
+use matmul::testing::seeded;
+use proptest::prelude::*;
+
+const VERSION_1: &str = include_str!("fixtures/answers-v1.json");
+
+#[test]
+fn numbers_are_read_as_people_type_them() {
+    use Unit::{Bytes, Fraction, Whole};
+    for (text, unit, expected) in [
+        ("3,969", Whole, 3969.0),
+        ("3.969", Whole, 3969.0),
+        (" 3\u{a0}969 threads. ", Whole, 3969.0),
+        ("3'969", Fraction, 3969.0),
+        ("4e3", Whole, 4000.0),
+        ("1,5E+3", Whole, 1500.0),
+        ("1.5 × 10^3", Whole, 1500.0),
+        ("2**10", Whole, 1024.0),
+        ("N ≈ 285.12", Whole, 285.12),
+        ("8 GiB", Bytes, 8_589_934_592.0),
+        ("8gb", Bytes, 8e9),
+        ("1,5 MB", Bytes, 1.5e6),
+        ("2.5 billion", Bytes, 2.5e9),
+        ("1,966,080,000 bytes", Bytes, 1_966_080_000.0),
+        ("0,25", Fraction, 0.25),
+        ("0,250", Fraction, 0.25),
+        (".25", Fraction, 0.25),
+        ("1/4 FLOP/byte", Fraction, 0.25),
+        ("1.234,5", Fraction, 1234.5),
+        ("1,234.5", Fraction, 1234.5),
+        ("−3", Whole, -3.0),
+    ] {
+        assert_eq!(read(text, unit), Ok(expected), "{text}");
+    }
+    for text in ["", "many", "12 GiB", "1,2,3", "1/0", "1e999", "nan", "12 or 13", "1 2", "0x10", "12 x 3"] {
+        assert!(matches!(read(text, Whole), Err(Unclear::Unreadable(_))), "{text}");
+    }
+}
+
+#[test]
+fn an_ambiguous_number_is_asked_about_and_each_offer_is_clear() {
+    for (text, unit, offers) in [
+        ("3,969", Unit::Fraction, ["3969", "3.9690"]),
+        ("4k", Unit::Whole, ["4000", "4096"]),
+        ("1.250 kB", Unit::Bytes, ["1250000", "1250"]),
+    ] {
+        assert_eq!(read(text, unit), Err(Unclear::Ambiguous(offers.map(Into::into).into())), "{text}");
+        assert!(offers.iter().all(|offer| read(offer, unit) == Ok(offer.parse().unwrap())));
+    }
+}
+
+/// The numbers in a question's words.
+fn figures(text: &str) -> Vec<f64> {
+    text.replace("f32", "")
+        .replace(',', "")
+        .split(|it: char| !it.is_ascii_digit())
+        .filter_map(|word| word.parse().ok())
+        .collect()
+}
+
+#[test]
+fn each_answer_follows_from_the_words_of_its_question() {
+    for student in (0..40).map(|number| format!("student {number}")) {
+        let [idle, sectors, traffic, ridge, even] =
+            Kind::ALL.map(|kind| kind.exercise(&student)).map(|it| (figures(&it.text), it.answer));
+        let covered = |cells: f64| (cells / idle.0[2]).ceil() * idle.0[2];
+        assert_eq!(idle.1, covered(idle.0[0]) * covered(idle.0[1]) - idle.0[0] * idle.0[1]);
+        let touched = std::collections::BTreeSet::from_iter(
+            (0..32).map(|lane| (sectors.0[2] as usize * lane + sectors.0[3] as usize) / 8),
+        );
+        assert_eq!(sectors.1, touched.len() as f64);
+        let (n, tile) = (traffic.0[0], traffic.0[2]);
+        assert_eq!(traffic.1, 4.0 * (2.0 * n.powi(3) - (n / tile).powi(3) * 2.0 * tile * tile));
+        assert!((ridge.1 * ridge.0[1] - ridge.0[0]).abs() < 1e-6);
+        let (n, cpu, gpu, link) = (even.1, even.0[0], even.0[1], even.0[2]);
+        assert!(((2.0 * n.powi(3) / gpu + 12.0 * n * n / link) / (2.0 * n.powi(3) / cpu) - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_file_of_version_1_opens_whole_and_earns_the_marks_that_it_did() {
+    let answers = Answers::from_text(VERSION_1).unwrap();
+    assert_eq!(answers.to_text(), VERSION_1);
+    assert_eq!(Kind::ALL.map(|kind| answers.grade_question(kind)), [const { Ok(()) }; 5]);
+    let renamed = |name| {
+        Answers::from_text(&VERSION_1.replace("Ada Lovelace", name)).unwrap().grade_question(Kind::Idle)
+    };
+    assert!(renamed(" ADA  lovelace").is_ok() && renamed("Grace Hopper").is_err());
+}
+
+#[test]
+fn an_assignment_is_read_from_its_link() {
+    let assignment = Assignment::from_link(
+        "https://example.org/gpu/#/homework?title=Week+3%3A+%C3%A9&puzzles=tile%2Cguard,tile&theme=dark",
+    )
+    .unwrap();
+    assert_eq!(
+        (&assignment.title[..], assignment.puzzles),
+        ("Week 3: é", vec!["tile".into(), "guard".into()])
+    );
+    for link in ["https://example.org/", "#/homework?puzzles=../x", "#/homework?questions=luck"] {
+        assert!(Assignment::from_link(link).is_err(), "{link}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded!(512))]
+
+    #[test]
+    fn a_whole_number_reads_back_however_it_is_grouped(number in 0..1_u64 << 40, mark in "[,. '_]?") {
+        prop_assert_eq!(read(&matmul::units::grouped(number).replace(',', &mark), Unit::Whole), Ok(number as f64));
+    }
+
+    #[test]
+    fn any_text_is_read_as_a_finite_number_or_refused(text in "[0-9,.e^x/ −é-]{0,12}(k|GiB)?") {
+        prop_assert!(read(&text, Unit::Bytes).into_iter().all(f64::is_finite));
+    }
+}
