@@ -38,19 +38,23 @@ pub fn Files() -> impl IntoView {
             .collect();
         loader::get().save(&format!("warpweft-{day}.{extension}"), &write(&run));
     };
+    let show = move |name: &str, opened: Result<Run, String>| {
+        problem.try_set(opened.as_ref().err().map(|cause| format!("“{name}” was not opened. {cause}")));
+        if let Ok(run) = opened {
+            racing.cancel();
+            study.cancel();
+            racing.recording.set(Some(run));
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
+    };
     let open = move |files: Option<web_sys::FileList>| {
         let Some(file) = files.and_then(|files| files.item(0)) else { return };
+        leptos::task::spawn_local(async move { show(&file.name(), read(&file).await) });
+    };
+    let open_ours = move |_| {
+        let parse = |text: &str| Run::from_json(text.as_bytes()).map_err(|cause| cause.to_string());
         leptos::task::spawn_local(async move {
-            let opened = read(&file).await;
-            problem.try_set(
-                opened.as_ref().err().map(|cause| format!("“{}” was not opened. {cause}", file.name())),
-            );
-            if let Ok(run) = opened {
-                racing.cancel();
-                study.cancel();
-                racing.recording.set(Some(run));
-                window().scroll_to_with_x_and_y(0.0, 0.0);
-            }
+            show("h100.json", loader::read("recordings/h100.json", parse).await)
         });
     };
     let choose = move |event| {
@@ -74,6 +78,7 @@ pub fn Files() -> impl IntoView {
                 <button type="button" disabled=move || !study.run.read().has_figures() on:click=move |_| save("json", Run::to_json)>"Save JSON"</button>
                 <button type="button" disabled=move || racing.results.read().ladder.is_empty() on:click=move |_| save("csv", Run::to_csv)>"Save CSV"</button>
                 <label class="opener">"Open a run…" <input type="file" accept=".json,application/json" on:change=choose /></label>
+                <button type="button" on:click=open_ours>"See an H100's run"</button>
             </div>
             <p class="caveat" role="alert" id="file-problem">{problem}</p>
         </section>

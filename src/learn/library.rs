@@ -3,7 +3,7 @@
 use course::{Chapter, Entry, Glossary};
 use futures::future::{join, join_all};
 
-use crate::platform::loader;
+use crate::platform::loader::read;
 
 pub struct Library {
     pub volumes: Vec<Volume>,
@@ -14,12 +14,6 @@ pub struct Library {
 pub struct Volume {
     pub entry: Entry,
     pub chapter: Result<Chapter, String>,
-}
-
-/// One of the site's editable files.
-pub async fn read<T>(path: &str, parse: fn(&str) -> Result<T, String>) -> Result<T, String> {
-    let text = loader::get().fetch_text(path).await.map_err(|error| loader::reason(error) + ".")?;
-    parse(&text.as_string().unwrap_or_default()).map_err(|cause| format!("{path} could not be read. {cause}"))
 }
 
 impl Library {

@@ -18,7 +18,6 @@ use crate::app::App;
 use crate::route::Route;
 use contents::Contents;
 use lesson::Lesson;
-pub use library::read;
 use library::{Library, Volume};
 pub use prose::Prose;
 pub use record::Record;

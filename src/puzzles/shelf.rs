@@ -6,7 +6,7 @@ use course::{Entry, Glossary, Puzzle};
 use futures::future::{join, join_all};
 use leptos::prelude::*;
 
-use crate::learn::read;
+use crate::platform::loader::read;
 
 pub struct Shelf {
     pub puzzles: Vec<(Entry, Result<Puzzle, String>)>,

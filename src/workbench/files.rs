@@ -42,7 +42,9 @@ pub fn OpenButton(
             };
             let text = text.and_then(|text| match text.len() <= most_bytes {
                 true => Ok(text),
-                false => Err(format!("It is larger than the limit of {}.", bytes(most_bytes as u64))),
+                false => {
+                    Err(format!("It is larger than the limit of {}.", bytes(most_bytes as u64 / 1024 * 1024)))
+                }
             });
             if !problem.is_disposed() {
                 let outcome = text.and_then(|text| open(&file.name(), &text));

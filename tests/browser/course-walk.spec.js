@@ -11,7 +11,7 @@ test("with a mouse, on a GPU that loses every race", async ({ page, open }) => {
   await poseAsGpu(page);
   await open("#/learn");
   const read = await walk(page, { press: (control) => control.click(), turnPage: () => page.click("#next"), turn: 0 });
-  expect(Object.values(read).join()).not.toMatch(/A6000|software/i);
+  expect(Object.values(read).join()).not.toMatch(/A6000|recorded|software/i);
   for (const step of ["threads/million", "losing/chain", "losing/filter", "losing/heat"]) {
     expect(read[step]).toMatch(/your [CG]PU (was [\d.,]+× as fast as|and) your [CG]PU/);
   }
@@ -31,7 +31,7 @@ test("with a keyboard, on a software adapter", async ({ page, open }) => {
   await open("#/learn");
   const read = await walk(page, { press, turnPage: () => press(page.locator("#next")), turn: 1 });
   expect(Object.values(read).join()).not.toMatch(/your GPU/i);
-  expect(read["losing/filter"]).toContain("a modelled RTX A6000");
+  expect(read["losing/filter"]).toContain("a recorded H100");
 });
 
 test("by touch, on a phone without WebGPU", async ({ site }) => {

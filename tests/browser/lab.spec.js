@@ -33,10 +33,11 @@ test("an edit changes the counts, the animation and the measured time", async ({
   await page.click("#pin");
 
   const text = await draftText(page);
-  await replaceText(page, text.replace("first_row + id.x", "first_row + id.y").replace("first_col + id.y", "first_col + id.x"));
+  await replaceText(page, text.replace("sum += a[", "sum -= a["));
   await expectVerdict(page, "wrong");
   await expect(page.locator("#faults")).toContainText("should be");
   await expect(page.locator("#time-it")).toBeDisabled();
+  await replaceText(page, text.replace("first_row + id.x", "first_row + id.y").replace("first_col + id.y", "first_col + id.x"));
   await page.selectOption("#grid", "x picks columns");
   await expectVerdict(page, "right");
   await expect(page.locator(".counts")).toContainText("5 sectors");
@@ -91,7 +92,7 @@ test("a hostile kernel or a corrupt link ends in a message, and the draft is int
   await watchShaders(page);
   await open("#/lab?start=add");
   const plain = await draftText(page);
-  for (const [name, spoil, message] of HOSTILE.filter(([, , message]) => message)) {
+  for (const [name, spoil, message] of HOSTILE) {
     await replaceText(page, spoil(plain));
     await expect(page.locator("#findings[aria-busy=false] #faults"), name).toContainText(message);
     await expect(page.locator("#time-it")).toBeDisabled();

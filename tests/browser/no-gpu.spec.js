@@ -1,6 +1,6 @@
 import { withoutAdapter } from "./support/browsers.js";
 import { CPU_KERNELS } from "./support/exactness.js";
-import { expect, expectStageToMove, measure, race, test } from "./support/fixtures.js";
+import { expect, expectStageToMove, measure, race, STILL, test } from "./support/fixtures.js";
 
 test.use({ launchOptions: withoutAdapter });
 
@@ -44,3 +44,10 @@ for (const [message, cause] of Object.entries(causes)) {
     await expectStageToMove(page);
   });
 }
+
+test("the shipped recording of a real GPU opens, as published", async ({ page, open }) => {
+  await open(STILL);
+  await page.getByRole("button", { name: "See an H100's run" }).click();
+  await expect(page.locator("#recording")).toContainText(/published.*NVIDIA H100/);
+  await expect(page.locator("#roofline")).toContainText("GPU: NVIDIA H100");
+});

@@ -1,6 +1,6 @@
 //! Builds the static site: the wasm modules, their glue, fonts and styles.
 //!
-//! Every file but `index.html`, the lessons and the puzzles is named after its content, so a cached old worker
+//! Every file but `index.html` and the folders of `assets/` is named after its content, so a cached old worker
 //! never meets a new page. Every script is a classic one, which also runs in a sandboxed frame.
 
 use std::fs;
@@ -51,7 +51,7 @@ pub fn build(toolchain: &WasmToolchain) -> Result<()> {
     }
     site.add("editor.js", &bundle_editor()?)?;
     fs::copy("node_modules/@codemirror/view/LICENSE", format!("{DIST}/codemirror-licence.txt"))?;
-    for folder in ["lessons", "puzzles"] {
+    for folder in ["lessons", "puzzles", "recordings"] {
         fs::create_dir(Path::new(DIST).join(folder))?;
         for file in fs::read_dir(Path::new("assets").join(folder))? {
             let file = file?;

@@ -86,7 +86,6 @@ impl From<&Limits> for Reading {
 enum Found {
     Trace(Trace),
     Core(CoreReplay),
-    Estimate(Reading),
 }
 
 pub struct Evidence {
@@ -108,9 +107,6 @@ impl Evidence {
         let found = match finding {
             Finding::Trace(trace) => Found::Trace(trace),
             Finding::Core(recording) => Found::Core(CoreReplay::new(recording)),
-            Finding::Estimate { ms, copy_in_ms, copy_out_ms } => {
-                Found::Estimate(Reading { ms, copy_in_ms, copy_out_ms, ..Reading::default() })
-            }
         };
         self.findings.push((trial, found));
     }
@@ -139,13 +135,5 @@ impl<'a> Sheet<'a> {
 
     pub fn core(&mut self, trial: Trial) -> Option<&'a CoreReplay> {
         if let Found::Core(replay) = self.found(trial)? { Some(replay) } else { None }
-    }
-
-    pub fn estimate(&mut self, workload: Workload) -> Option<Reading> {
-        if let Found::Estimate(reading) = self.found(Trial::Estimate(workload))? {
-            Some(*reading)
-        } else {
-            None
-        }
     }
 }

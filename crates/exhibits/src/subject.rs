@@ -1,9 +1,12 @@
 //! Whose times a figure shows, and what stands in for a GPU where there is none.
 
+use std::sync::LazyLock;
+
 use machine::devices::Device;
 use matmul::units::grouped;
 use matmul::{GpuKernel, Kernel, Label, published};
 use race::Accelerator;
+use results::Run;
 
 use crate::ink::Colour;
 use crate::parts::capitalised;
@@ -13,6 +16,10 @@ use crate::{Reading, Test};
 /// The published ladder's fastest kernel of its own, whose tile sizes were also searched for.
 const PUBLISHED_AS_TUNED: &str = "Warp tiles";
 
+static RECORDING: LazyLock<Run> = LazyLock::new(|| {
+    Run::from_json(include_bytes!("../../../assets/recordings/h100.json")).expect("the tests read it")
+});
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
     Cpu,
@@ -20,8 +27,8 @@ pub enum Subject {
     Software,
     /// Stands in for products and limits.
     Published,
-    /// Stands in for workloads, which nobody has published.
-    Modelled,
+    /// Stands in for workloads.
+    Recorded,
 }
 
 impl Subject {
@@ -32,7 +39,7 @@ impl Subject {
             Self::Gpu => "your GPU".into(),
             Self::Software => "your software adapter".into(),
             Self::Published => format!("an {}", published::DEVICE),
-            Self::Modelled => format!("a modelled {}", published::DEVICE),
+            Self::Recorded => "a recorded H100".into(),
         }
     }
 
@@ -46,8 +53,7 @@ impl Subject {
 
     pub fn label(self) -> Label {
         match self {
-            Self::Published => Label::Published,
-            Self::Modelled => Label::Modelled,
+            Self::Published | Self::Recorded => Label::Published,
             _ => Label::Measured,
         }
     }
@@ -85,7 +91,10 @@ impl Sheet<'_> {
                 let Device { fp32_tflops, bandwidth_gbs, .. } = *Device::usual();
                 Some(Reading { gflops: fp32_tflops * 1e3, gb_s: bandwidth_gbs, ..Reading::default() })
             }
-            (Subject::Modelled, Test::Workload { workload, .. }) => self.estimate(workload),
+            (Subject::Recorded, Test::Workload { workload, .. }) => {
+                self.footnote("It ran the same programs, outside a browser.");
+                RECORDING.workloads.iter().find(|outcome| outcome.workload == workload).map(Reading::from)
+            }
             _ => {
                 if !self.shown.tests.contains(&test) {
                     self.shown.tests.push(test);

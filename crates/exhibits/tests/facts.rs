@@ -119,7 +119,7 @@ fn a_verdict_follows_the_times_and_a_software_adapter_is_never_the_gpu() {
     assert_eq!(judge(Accelerator::Gpu, 500.0).0, "your CPU was 5.0× as fast as your GPU");
     assert_eq!(judge(Accelerator::Gpu, 110.0).0, "your CPU and your GPU took about the same time");
     let (words, label) = judge(Accelerator::Software, 500.0);
-    assert!(words.starts_with("a modelled RTX A6000 was") && label == Label::Modelled, "{words}");
+    assert!(words.starts_with("a recorded H100 was") && label == Label::Published, "{words}");
     assert_eq!(judge(Accelerator::None, 500.0).0, words);
 }
 

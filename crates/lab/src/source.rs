@@ -1,5 +1,7 @@
 //! Text as it comes from a slide, a PDF or another language, and what would harm the compiler.
 
+use std::collections::HashMap;
+
 use crate::{Note, tokens};
 
 pub const LARGEST_SOURCE_BYTES: usize = 64 << 10;
@@ -7,6 +9,7 @@ const DEEPEST_NESTING: usize = 48;
 /// The compiler recurses over an expression, and along a chain of `else if`.
 const LONGEST_STATEMENT: usize = 1000;
 const MOST_ELSES: usize = 200;
+const LARGEST_CONSTANT: usize = 100_000;
 
 pub const CUDA_WORDS: [(&str, &str); 11] = [
     ("__global__ void f(…)", "@compute @workgroup_size(x, y) fn main(…)"),
@@ -65,7 +68,28 @@ pub fn tidied(source: &str) -> Result<String, Note> {
             };
         return Err(Note::at(&text, token.span(), fault));
     }
-    Ok(text)
+    check_constants(&text).map(|()| text)
+}
+
+/// The compiler writes a constant out wherever it is named, so constants of constants can explode.
+fn check_constants(text: &str) -> Result<(), Note> {
+    let (mut sizes, mut all) = (HashMap::new(), tokens::of(text));
+    while let Some(name) = all.find(|token| token.text == "const").and_then(|_| all.next()) {
+        let size: usize = all
+            .by_ref()
+            .take_while(|token| token.text != ";")
+            .map(|token| sizes.get(token.text).unwrap_or(&1))
+            .sum();
+        if size > LARGEST_CONSTANT {
+            return Err(Note::at(
+                text,
+                name.span(),
+                format!("Written out in full, `{}` is past the limit of 100,000 words and signs.", name.text),
+            ));
+        }
+        sizes.insert(name.text, size);
+    }
+    Ok(())
 }
 
 fn stray(letter: char) -> String {

@@ -69,6 +69,8 @@ fn each_fault_is_named_at_its_place() {
         "a[i] + ".repeat(5000),
         "if i == 0u {} else ".repeat(2000),
     );
+    let nested =
+        String::from_iter((0..30).map(|n| format!("const C{} = array(C{n}, C{n}, C{n}, C{n});", n + 1)));
     for (from, to, expected) in [
         ("a[i] + b[i]", "a[i] – b[i]", "Line 14: “–” (U+2013) is not WGSL. Type - instead."),
         ("a[i] + b[i]", "a[i]\u{200b} + b[i]", "invisible character (U+200B)"),
@@ -83,9 +85,17 @@ fn each_fault_is_named_at_its_place() {
             "loop { c[i] = a[i]; if c[i] < 0.0 { break; } }\nc[i] =",
             "Line 14: The kernel was still running after 4,000,000 steps",
         ),
-        ("c[i] =", "var big: array<f32, 100000000>; big[i] = 1.0; c[i] = big[0] +", "too"),
-        ("c[i] =", "let big = array<array<f32, 20000>, 20000>(); c[i] = big[i][i] +", "too"),
-        ("override", "const BIG = array<f32, 400000000>(); const X = BIG[7];\noverride", "too"),
+        (
+            "c[i] =",
+            "var big: array<f32, 100000000>; big[i] = 1.0; c[i] = big[0] +",
+            "`big` holds 100000000 numbers",
+        ),
+        (
+            "c[i] =",
+            "let big = array<array<f32, 20000>, 20000>(); c[i] = big[i][i] +",
+            "past the limit of 32768 values",
+        ),
+        ("override", &format!("const C0 = 1;{nested}\noverride"), "`C8` is past the limit"),
         (
             "@compute @workgroup_size(LANES)\nfn main(@builtin(global_invocation_id) id: vec3u) {",
             "var<workgroup> big: array<f32, 100000000>;\n@compute @workgroup_size(LANES)\nfn main(@builtin(global_invocation_id) id: vec3u) { big[id.x] = 1.0;",

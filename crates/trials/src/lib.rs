@@ -5,8 +5,6 @@ mod trace;
 
 use std::collections::BTreeMap;
 
-use machine::devices::Device;
-use machine::model::copy_ms;
 use matmul::{CpuKernel, GpuKernel, Problem, Shader, Shape};
 use replay::{CoreRecording, Error};
 use serde::{Deserialize, Serialize};
@@ -50,15 +48,12 @@ pub enum Trial {
         kernel: CpuKernel,
         shape: Shape,
     },
-    /// The model's time for the whole of it, on the usual device.
-    Estimate(Workload),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Finding {
     Trace(Trace),
     Core(CoreRecording),
-    Estimate { ms: f64, copy_in_ms: f64, copy_out_ms: f64 },
 }
 
 macro_rules! wgsl {
@@ -115,26 +110,8 @@ impl Trial {
                 trace_product(kernel, shape, traced, barriers)?
             }
             Self::Core { kernel, shape } => return replay::record_core(kernel, shape).map(Finding::Core),
-            Self::Estimate(workload) => return estimate(workload),
         }))
     }
-}
-
-fn buffers(lists: &[Vec<u32>; 2], outputs: usize) -> BTreeMap<u32, Buffer> {
-    let inputs = lists.iter().map(|list| Buffer::from_bytes(bytemuck::cast_slice(list)));
-    (0..).zip(inputs.chain([Buffer::zeros(4 * outputs as u32)])).collect()
-}
-
-fn estimate(workload: Workload) -> Result<Finding, Error> {
-    let (Inputs(lists), outputs, device) = (Inputs::of(workload), workload.outputs(), Device::usual());
-    let request = profiler::Request::new(workload.source(), [outputs.div_ceil(WORKGROUP_SIZE) as u32, 1, 1]);
-    let pass = profiler::estimate(&request, buffers(&lists, outputs), device)?.ok_or(Error::Endless)?;
-    let copy = |numbers: usize| copy_ms(device, 4 * numbers as u64);
-    Ok(Finding::Estimate {
-        ms: pass.ms * workload.passes() as f64,
-        copy_in_ms: lists.iter().map(|list| copy(list.len())).sum(),
-        copy_out_ms: copy(outputs),
-    })
 }
 
 /// Runs the workgroups from `first` on, for one lane each of `outputs`.
@@ -142,7 +119,9 @@ fn trace_lists(source: &str, lists: [Vec<u32>; 2], outputs: usize, first: u64) -
     let program = simt::compile(source, &[])?;
     let mut tracer = Tracer::new(program.info(), u64::MAX, true);
     let launch = Launch::new([outputs.div_ceil(program.info().invocations()) as u32, 1, 1]);
-    let mut simulation = Simulation::new(&program, launch, buffers(&lists, outputs))?;
+    let inputs = lists.iter().map(|list| Buffer::from_bytes(bytemuck::cast_slice(list)));
+    let buffers = BTreeMap::from_iter((0..).zip(inputs.chain([Buffer::zeros(4 * outputs as u32)])));
+    let mut simulation = Simulation::new(&program, launch, buffers)?;
     if !(first..launch.workgroup_count()).all(|workgroup| simulation.run_workgroup(workgroup, &mut tracer)) {
         return Err(Error::Endless);
     }

@@ -21,8 +21,8 @@ export const draftText = async (page) => (await download(page, "Download")).text
 export const HOSTILE = [
   ["an endless loop", (text) => text.replace("c[i] =", "while a[i] > 0.0 { c[i] = b[i]; }\nc[i] ="), "still running after 4,000,000 steps"],
   ["an endless loop of barriers", (text) => text.replace("if id.x", "while job.n > 0u { workgroupBarrier(); }\nif id.x"), "still running"],
-  ["a giant array", (text) => text.replace("c[i] =", "var big: array<f32, 200000000>; big[i] = 1.0;\nc[i] = big[0] +"), "too"],
-  ["a giant constant", (text) => `const BIG = array<f32, 400000000>();\nconst X = BIG[7];\n${text}`, "limit"],
+  ["a giant array", (text) => text.replace("c[i] =", "var big: array<f32, 200000000>; big[i] = 1.0;\nc[i] = big[0] +"), "past the limit of 32768"],
+  ["a giant constant", (text) => `const C0 = 1;${Array.from({ length: 30 }, (_, n) => `const C${n + 1} = array(C${n}, C${n});`).join("")}\n${text}`, "Written out in full"],
   ["deep nesting", (text) => text.replace("a[i]", `${"(".repeat(3000)}a[i]${")".repeat(3000)}`), "nest deeper"],
-  ["a long chain", (text) => text.replace("a[i]", `${"- ".repeat(980)}a[i]`), ""],
+  ["a long chain", (text) => text.replace("a[i]", `${"- ".repeat(1200)}a[i]`), "longer than the limit of 1,000"],
 ];

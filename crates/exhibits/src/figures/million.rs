@@ -6,7 +6,7 @@ use super::prelude::*;
 pub const EXHIBIT: Exhibit = Exhibit {
     id: "million",
     claim: "A million threads add a million pairs",
-    knobs: &[knob("copies", "Count the copies", "off", SWITCH), knob("device", "GPU in the picture", "a6000", GPU.control)],
+    knobs: &[knob("copies", "Count the copies", "off", SWITCH), knob("device", "GPU in the picture", "h100", GPU.control)],
     draw,
 };
 

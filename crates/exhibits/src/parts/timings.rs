@@ -55,7 +55,7 @@ impl Sheet<'_> {
     /// One job on every chip, on one scale. Gives its bottom.
     pub fn contest(&mut self, panel: Rect, workload: Workload, with_copies: bool) -> f64 {
         self.part("times");
-        let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Modelled)));
+        let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Recorded)));
         let mut found = Vec::new();
         for (&subject, id) in subjects.iter().zip(["cpu", "gpu", "software"]) {
             let reading = self.reading(subject, subject.test(workload));
@@ -113,7 +113,7 @@ impl Sheet<'_> {
     /// Two jobs on each chip, which has a scale of its own. Its facts are the second's time over the first's.
     pub fn pairing(&mut self, top: f64, jobs: [(Workload, &str); 2]) {
         self.part("times");
-        let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Modelled)));
+        let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Recorded)));
         let whole = self.whole(top + 16.0);
         self.line(&[(whole.x, top - 10.0), (whole.right(), top - 10.0)], 1.0, Colour::Rule);
         self.text(NOTE, (whole.x, top + 4.0), "Timed. Each chip has its own scale.");
