@@ -10,7 +10,7 @@ test.use({ contextOptions: { reducedMotion: "reduce" } });
 test("with a mouse, on a GPU that loses every race", async ({ page, open }) => {
   await poseAsGpu(page);
   await open("#/learn");
-  const read = await walk(page, { press: (control) => control.click(), turnPage: () => page.click("#next"), turn: 0 });
+  const read = await walk(page, { press: (control) => control.click(), turnPage: () => page.click("#next"), turn: 0, measuresAll: true });
   expect(Object.values(read).join()).not.toMatch(/A6000|recorded|software/i);
   for (const step of ["threads/million", "losing/chain", "losing/filter", "losing/heat"]) {
     expect(read[step]).toMatch(/your [CG]PU (was [\d.,]+× as fast as|and) your [CG]PU/);
@@ -31,7 +31,7 @@ test("with a keyboard, on a software adapter", async ({ page, open }) => {
   await open("#/learn");
   const read = await walk(page, { press, turnPage: () => press(page.locator("#next")), turn: 1 });
   expect(Object.values(read).join()).not.toMatch(/your GPU/i);
-  expect(read["losing/filter"]).toContain("a recorded H100");
+  expect(read["losing/chain"]).toContain("a recorded H100");
 });
 
 test("by touch, on a phone without WebGPU", async ({ site }) => {
@@ -40,7 +40,7 @@ test("by touch, on a phone without WebGPU", async ({ site }) => {
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(`${site}#/learn`);
-  const read = await walk(page, { press: (control) => control.tap(), turnPage: () => page.tap("#next"), turn: 2 }).finally(() => browser.close());
+  const read = await walk(page, { press: (control) => control.tap(), turnPage: () => page.tap("#next"), turn: 2, measuresAll: true }).finally(() => browser.close());
   expect(errors).toEqual([]);
   expect(Object.values(read).join()).not.toMatch(/your GPU|software/i);
   // Published by Simon Boehm: 1,987 and 309 GFLOP/s.

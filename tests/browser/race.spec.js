@@ -1,4 +1,4 @@
-import { expect, expectRace, expectStageToMove, race, STILL, test } from "./support/fixtures.js";
+import { BARE, expect, expectRace, expectStageToMove, race, STILL, test } from "./support/fixtures.js";
 
 test("a visitor guesses, races, and sees verified times, filled charts and a moving stage", async ({ page, open }) => {
   await open();
@@ -77,11 +77,13 @@ test("every route opens, and none scrolls sideways on a small phone", async ({ p
   await page.setViewportSize({ width: 320, height: 640 });
   await open();
   for (const route of await page.evaluate(() => warpweft.routes())) {
-    await page.goto("about:blank");
+    // A note marks the page before, since starting afresh for each of so many would take a minute.
+    await open(`${BARE}?no=such`);
+    await expect(page.locator("#link-notes")).toHaveCount(1);
     await open(route);
+    await expect(page.locator("#link-notes")).toHaveCount(0);
     await expect(page.locator(".card canvas, .card .chart svg, #contents, #homework").first()).toBeVisible();
     await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-    await expect(page.locator("#link-notes")).toHaveCount(0);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBe(320);
   }
 });

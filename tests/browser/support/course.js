@@ -51,10 +51,11 @@ async function answer(page, press, turn) {
 }
 
 /**
- * Takes every step, answers every question, and measures whatever the prose waits for.
+ * Takes every step, answers every question, and measures whatever a question waits for, or with
+ * `measuresAll` whatever the prose does.
  * Gives each step's words, as they stood at the end.
  */
-export async function walk(page, { press, turnPage, turn }) {
+export async function walk(page, { press, turnPage, turn, measuresAll }) {
   const read = {};
   await press(page.getByRole("link", { name: "Start" }));
   for (const step of STEPS) {
@@ -63,11 +64,12 @@ export async function walk(page, { press, turnPage, turn }) {
       await expect(page.locator(".figure canvas").first()).toBeVisible();
       const hasQuestion = await page.locator("#question").count();
       if (hasQuestion) await answer(page, press, turn);
-      if (await page.locator("#measure-here").count()) {
+      const isWanted = measuresAll || (await page.getByText("Only a measurement").count());
+      if (isWanted && (await page.locator("#measure-here").count())) {
         await press(page.locator("#measure-here"));
         await expectMeasured(page);
       }
-      await expect(page.locator(".offer, main .notice")).toHaveCount(0);
+      await expect(page.locator(isWanted ? ".offer, main .notice" : "main .notice")).toHaveCount(0);
       await expect(page.locator(".answer[data-mark=right]")).toHaveCount(hasQuestion);
 
       const quotes = await page.locator(".quote").evaluateAll((all) => all.map((it) => [it.dataset.fact, it.textContent]));
