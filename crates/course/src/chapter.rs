@@ -57,7 +57,8 @@ pub(crate) fn sections<'a, 'b>(
 impl Chapter {
     /// Fails only if there is nothing to show. Lesser problems are kept with their steps.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let nodes = markdown::read(text)?;
+        let text = markdown::with_plain_spaces(text);
+        let nodes = markdown::read(&text)?;
         let (opening, sections) = sections(&nodes, HeadingLevel::H2);
         let title = opening.iter().find(|node| is_heading(node, HeadingLevel::H1));
         let title = title.ok_or("It should start with a title, such as “# One cell at a time”.")?.text();

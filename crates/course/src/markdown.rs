@@ -17,6 +17,11 @@ fn admit(text: &str) -> Result<(), String> {
     }
 }
 
+/// Text pasted from a slide may have no-break spaces where Markdown needs plain ones.
+pub fn with_plain_spaces(text: &str) -> String {
+    text.replace('\u{a0}', " ")
+}
+
 pub struct Node<'a> {
     /// For anything with children, the event that starts it.
     pub event: Event<'a>,

@@ -29,7 +29,8 @@ pub struct Puzzle {
 impl Puzzle {
     /// Unlike a chapter, a puzzle with any fault is refused: it might mark wrongly.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let (nodes, mut problems) = (markdown::read(text)?, Vec::new());
+        let text = markdown::with_plain_spaces(text);
+        let (nodes, mut problems) = (markdown::read(&text)?, Vec::new());
         let (opening, sections) = sections(&nodes, HeadingLevel::H2);
         let sections = Vec::from_iter(sections);
         let all = |name: &'static str| {

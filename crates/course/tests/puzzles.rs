@@ -133,5 +133,5 @@ fn a_faulty_file_is_refused_with_its_cause() {
         let refusal = Puzzle::parse(&text.replace(from, to)).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
     }
-    assert_eq!(Puzzle::parse(&text.replace('\n', "\r\n")), Puzzle::parse(&text));
+    assert_eq!(Puzzle::parse(&text.replace('\n', "\r\n").replace(' ', "\u{a0}")), Puzzle::parse(&text));
 }
