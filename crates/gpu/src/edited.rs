@@ -147,9 +147,14 @@ impl Gpu {
 impl<H: Host> Rig<'_, H> {
     async fn compile(&self, text: &str) -> Result<wgpu::ComputePipeline, Note> {
         let layouts = [Some(&self.gpu.pipelines.bindings), Some(&self.budget.layout)];
-        crate::pipelines::compile(&self.gpu.device, &layouts, text, None).await.map_err(|(line, cause)| {
-            Note::on_line(line.unwrap_or(0), format!("This browser's compiler refused the kernel: {cause}"))
-        })
+        crate::pipelines::compile(&self.gpu.device, "your kernel", &layouts, text, None).await.map_err(
+            |(line, cause)| {
+                Note::on_line(
+                    line.unwrap_or(0),
+                    format!("This browser's compiler refused the kernel: {cause}"),
+                )
+            },
+        )
     }
 
     async fn load(&self, size: Size) -> matmul::Result<Load> {

@@ -40,7 +40,7 @@ impl Pipelines {
         if let Some(pipeline) = self.compiled.borrow().get(&(text, entry)) {
             return Ok(pipeline.clone());
         }
-        let pipeline = compile(device, &[Some(&self.bindings)], text, Some(entry))
+        let pipeline = compile(device, id, &[Some(&self.bindings)], text, Some(entry))
             .await
             .map_err(|(_, cause)| Error::Failed(format!("This adapter could not compile {id}: {cause}")))?;
         self.compiled.borrow_mut().insert((text, entry), pipeline.clone());
@@ -51,6 +51,7 @@ impl Pipelines {
 /// A refusal has its line, if the compiler gives one.
 pub async fn compile(
     device: &wgpu::Device,
+    label: &str,
     bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
     text: &str,
     entry_point: Option<&str>,
@@ -60,13 +61,13 @@ pub async fn compile(
     let source =
         if cfg!(target_arch = "wasm32") { text.into() } else { text.replace("enable subgroups;", "").into() };
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
+        label: Some(label),
         source: wgpu::ShaderSource::Wgsl(source),
     });
     let layout = device
         .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
+        label: Some(label),
         layout: Some(&layout),
         module: &module,
         entry_point,
