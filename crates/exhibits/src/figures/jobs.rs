@@ -50,7 +50,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         s.part("pieces");
         for piece in 0..PIECES {
             let cell = Rect { height: 14.0, ..pieces }.cell(piece, PIECES, 1).across(0.0, 0.85);
-            let path = piece / alike * (1 + tasks % 7);
+            let path = piece / alike * (1 + tasks / 50 % 4);
             s.fill(cell, 2.0, [Gpu, A, B, C, Cpu][path % 5].at([1.0, 0.45, 0.7][piece / alike % 3]));
         }
         s.part("");
