@@ -10,11 +10,10 @@ mod question;
 mod record;
 mod word;
 
-use std::cell::Cell;
-
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::fetched::{Fetched, Kept};
 use crate::route::Route;
 use contents::Contents;
 use lesson::Lesson;
@@ -23,8 +22,7 @@ pub use prose::Prose;
 pub use record::Record;
 
 thread_local! {
-    /// Fetched once, and kept for as long as the page is open.
-    static LIBRARY: Cell<Option<&'static Library>> = const { Cell::new(None) };
+    static LIBRARY: Kept<Library> = const { Kept::new(None) };
 }
 
 /// A step, and the course around it.
@@ -83,26 +81,13 @@ impl Place {
 #[component]
 pub fn Learn() -> impl IntoView {
     let (app, record) = (App::get(), Record::new());
-    let library = RwSignal::new(LIBRARY.get().map(Ok));
-    let fetch = move || {
-        leptos::task::spawn_local(async move {
-            let fetched = Library::fetch().await.map(|fetched| &*Box::leak(Box::new(fetched)));
-            // After any failure, the next visit tries again.
-            LIBRARY.set(fetched.clone().ok().filter(|it| {
-                it.glossary_failure.is_none() && it.volumes.iter().all(|it| it.chapter.is_ok())
-            }));
-            library.try_set(Some(fetched));
-        });
-    };
-    if LIBRARY.get().is_none() {
-        fetch();
-    }
-    let failure = move |message: String| {
-        view! { <p class="notice problem" role="alert"><span>{message}</span> <button type="button" on:click=move |_| fetch()>"Try again"</button></p> }
-    };
+    let is_whole =
+        |it: &Library| it.glossary_failure.is_none() && it.volumes.iter().all(|it| it.chapter.is_ok());
+    let fetched = Fetched::new(&LIBRARY, Library::fetch, is_whole);
+    let failure = move |message| fetched.failure(message);
     let route = Memo::new(move |_| app.route.get());
     move || {
-        let library = match library.get() {
+        let library = match fetched.outcome.get() {
             None => return view! { <p class="words" role="status">"Loading the course…"</p> }.into_any(),
             Some(Err(message)) => return failure(message).into_any(),
             Some(Ok(library)) => library,

@@ -1,11 +1,10 @@
 //! Fetches the puzzles' files. One that fails takes nothing else with it.
 
-use std::cell::Cell;
-
 use course::{Entry, Glossary, Puzzle};
 use futures::future::{join, join_all};
 use leptos::prelude::*;
 
+use crate::fetched::{Fetched, Kept};
 use crate::platform::loader::read;
 
 pub struct Shelf {
@@ -42,29 +41,16 @@ impl Shelf {
     }
 }
 
-/// Shows `page` once the puzzles have arrived. They are kept for as long as the site is open.
+/// Shows `page` once the puzzles have arrived.
 pub fn with_shelf(page: impl Fn(&'static Shelf) -> AnyView + Send + 'static) -> impl IntoView {
     thread_local! {
-        static SHELF: Cell<Option<&'static Shelf>> = const { Cell::new(None) };
+        static SHELF: Kept<Shelf> = const { Kept::new(None) };
     }
-    let shelf = RwSignal::new(SHELF.get().map(Ok));
-    let fetch = move || {
-        leptos::task::spawn_local(async move {
-            let fetched = Shelf::fetch().await.map(|fetched| &*Box::leak(Box::new(fetched)));
-            SHELF.set(fetched.clone().ok().filter(|it| it.puzzles.iter().all(|(_, puzzle)| puzzle.is_ok())));
-            shelf.try_set(Some(fetched));
-        });
-    };
-    if SHELF.get().is_none() {
-        fetch();
-    }
-    move || {
-        match shelf.get() {
+    let fetched =
+        Fetched::new(&SHELF, Shelf::fetch, |it| it.puzzles.iter().all(|(_, puzzle)| puzzle.is_ok()));
+    move || match fetched.outcome.get() {
         None => view! { <p class="words" role="status">"Loading the puzzles…"</p> }.into_any(),
-        Some(Err(message)) => {
-            view! { <p class="notice problem" role="alert"><span>{message}</span> <button type="button" on:click=move |_| fetch()>"Try again"</button></p> }.into_any()
-        }
+        Some(Err(message)) => fetched.failure(message).into_any(),
         Some(Ok(shelf)) => page(shelf),
-    }
     }
 }

@@ -4,7 +4,7 @@ use machine::counts::{Global, Shared, Work};
 use matmul::units::{grouped, rounded};
 use serde::{Deserialize, Serialize};
 
-use crate::{Kernel, Launch, Note, Run, Size, Task, Verdict, check};
+use crate::{Kernel, Launch, Note, Run, Size, Task, Verdict, check, pick};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -132,19 +132,6 @@ impl Budget {
             if measure == Measure::Intensity { message.replace("takes", "does only") } else { message };
         (!self.is_met(value)).then(|| Note::on_line(worst.line, message))
     }
-}
-
-/// The last step of SplitMix64. Stored answers depend on it, so it can never change.
-pub(crate) fn mixed(mut bits: u64) -> u64 {
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
-}
-
-/// One of `count`, which depends on nothing but these words, in this release and every later one.
-pub fn pick(words: &[&str], count: usize) -> usize {
-    let bytes = words.iter().flat_map(|word| word.bytes().chain([0]));
-    (bytes.fold(1, |bits, byte| mixed(bits ^ u64::from(byte))) % count as u64) as usize
 }
 
 impl Rules {

@@ -103,7 +103,7 @@ impl Task {
         }
         let numbers = |matrix: Matrix| {
             let scatter = move |index| {
-                (crate::marking::mixed(seed ^ (index as u64 * 2 + matrix as u64) << 20) % 99) as f32 + 1.0
+                (crate::seeds::mixed(seed ^ (index as u64 * 2 + matrix as u64) << 20) % 99) as f32 + 1.0
             };
             (0..self.extents(size)[matrix as usize].cells()).map(scatter).collect()
         };
@@ -187,6 +187,7 @@ impl Task {
     pub fn size_text(self, Size { m, k, n }: Size) -> String {
         match self {
             Self::Product => format!("{m} × {k} × {n}"),
+            Self::Add | Self::Alternate if m == 1 && n >= 10_000 => grouped(n as u64),
             Self::Add | Self::Alternate if m == 1 => n.to_string(),
             Self::RowSums => format!("{m} × {k}"),
             _ => format!("{m} × {n}"),
