@@ -4,8 +4,8 @@ import { withSwiftShader } from "./tests/browser/support/browsers.js";
 export default defineConfig({
   testDir: "tests/browser",
   outputDir: "target/playwright",
-  // The page uses every core, so two at once would only slow each other down.
-  workers: 1,
+  // No test asserts a speed, and most leave a core idle.
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 90_000 },
   forbidOnly: true,

@@ -117,6 +117,7 @@ fn follow_address(app: App) {
         app.racing.cancel();
         app.study.cancel();
         app.gathering.measuring.cancel();
+        app.gathering.training.cancel();
         app.route.set(route);
         app.settings.set(settings);
         app.notes.set(notes);

@@ -1,7 +1,8 @@
 //! The shipped chapters, against the figures that they drive.
 
 use course::{Chapter, Figure, Glossary, Purpose, Span, Step, Target};
-use exhibits::{Evidence, Reading, Shown, Test, View};
+use exhibits::{Evidence, Reading, Shown, View};
+use network::testing::made_up_runs;
 use race::Accelerator;
 use warpweft::route::Route;
 use warpweft::settings::Link;
@@ -27,8 +28,12 @@ fn show(step: &Step, evidence: &mut Evidence) -> Shown {
 }
 
 /// Each test comes out `factor` times as fast as the one before it.
-fn measure(tests: &[Test], factor: f64, evidence: &mut Evidence) {
-    for (index, &test) in tests.iter().enumerate() {
+fn measure(shown: &Shown, factor: f64, evidence: &mut Evidence) {
+    shown
+        .training
+        .into_iter()
+        .for_each(|design| evidence.set_runs(design, Some(made_up_runs(design, factor))));
+    for (index, &test) in shown.tests.iter().enumerate() {
         let speed = factor.powi(index as i32);
         evidence.add_reading(
             test,
@@ -44,9 +49,9 @@ fn every_reference_resolves_and_one_answer_is_right_whichever_chip_wins() {
     for accelerator in [Accelerator::Gpu, Accelerator::Software, Accelerator::None] {
         let mut evidence = Evidence::new(accelerator, 8);
         for (name, step) in steps() {
-            let tests = show(&step, &mut evidence).tests;
+            let before = show(&step, &mut evidence);
             for factor in [0.1, 0.9, 1.0, 1.2, 2.0, 30.0] {
-                measure(&tests, factor, &mut evidence);
+                measure(&before, factor, &mut evidence);
                 let shown = show(&step, &mut evidence);
                 let problems = [step.problems.clone(), step.broken_references(&shown, &glossary)].concat();
                 faults.extend(problems.iter().map(|problem| format!("{name}, {problem}")));
@@ -128,6 +133,9 @@ fn results_are_quoted_and_never_typed() {
         });
         let tried = Vec::from_iter(tried.map(|(_, value)| &value[..]));
         let text = plain_text(&step).replace(',', "");
+        // The digits of a name, such as FP16, are not a number.
+        let is_name = |word: &str| word.starts_with(char::is_alphabetic);
+        let text = Vec::from_iter(text.split([' ', '(', '"']).filter(|word| !is_name(word))).join(" ");
         for number in text.split(|letter: char| !letter.is_ascii_digit()).filter(|it| !it.is_empty()) {
             assert!(DEFINITIONS.contains(&number) || tried.contains(&number), "{name} types {number}");
         }

@@ -2,6 +2,7 @@
 
 use exhibits::{Evidence, Knobs, Shown, Test, View};
 use leptos::prelude::*;
+use matmul::Feature;
 use trials::Trial;
 use worker::simulator::{Answer, Request};
 
@@ -13,6 +14,7 @@ use crate::study::Chore;
 pub struct Gathering {
     pub evidence: RwSignal<Evidence>,
     pub measuring: Chore,
+    pub training: Chore,
     /// Why the last simulation failed.
     pub failure: RwSignal<Option<String>>,
 }
@@ -20,8 +22,12 @@ pub struct Gathering {
 impl Gathering {
     pub fn new() -> Self {
         let evidence = RwSignal::new(Evidence::new(untrack(|| bench().accelerator()), cores()));
-        Effect::new(move |_| evidence.write().accelerator = bench().accelerator());
-        Self { evidence, measuring: Chore::new(), failure: RwSignal::new(None) }
+        Effect::new(move |_| {
+            let mut evidence = evidence.write();
+            evidence.accelerator = bench().accelerator();
+            evidence.has_halves = bench().open_adapter().is_none_or(|it| it.features.contains(&Feature::F16));
+        });
+        Self { evidence, measuring: Chore::new(), training: Chore::new(), failure: RwSignal::new(None) }
     }
 
     /// A figure as it is now. While a simulation is missing, it stays as it last was.
@@ -62,6 +68,7 @@ impl Gathering {
         if !self.has_measured(&tests) {
             tests.retain(|&test| !self.has_measured(&[test]));
         }
+        self.training.cancel();
         let chore = self.measuring;
         chore.start(async move {
             let turn = bench().take_turn().await;

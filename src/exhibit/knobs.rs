@@ -1,7 +1,6 @@
 //! The controls for a figure's knobs.
 
 use exhibits::{Control, Knob};
-use leptos::ev::FocusEvent;
 use leptos::prelude::*;
 
 use super::Display;
@@ -10,12 +9,12 @@ use super::Display;
 const MOST_BUTTONS: usize = 3;
 
 impl Display {
-    fn value(self, knob: &'static Knob) -> Memo<String> {
+    pub(super) fn value(self, knob: &'static Knob) -> Memo<String> {
         Memo::new(move |_| self.knobs.read().text(knob.name).to_owned())
     }
 
     /// Another choice is another story, which is told from its start.
-    fn choose(self, knob: &Knob, value: &str) {
+    pub(super) fn choose(self, knob: &Knob, value: &str) {
         self.knobs.update(|knobs| _ = knobs.set(knob.name, value));
         self.replay();
     }
@@ -23,24 +22,34 @@ impl Display {
 
 #[component]
 pub fn KnobControls(display: Display) -> impl IntoView {
-    let offered = Memo::new(move |_| {
-        let (knobs, shown) = (display.knobs.read(), display.shown.read());
-        let is_listed =
-            |knob: &Knob| knobs.is_offered(knob) && shown.insets.iter().all(|inset| inset.knob != knob.name);
-        Vec::from_iter(knobs.exhibit.knobs.iter().map(is_listed))
-    });
+    let listed = move |is_tucked: bool| {
+        Memo::new(move |_| {
+            let (knobs, shown) = (display.knobs.read(), display.shown.read());
+            let is_listed = |knob: &&Knob| {
+                let is_elsewhere =
+                    shown.insets.iter().any(|it| it.knob == knob.name) || shown.hidden.contains(&knob.name);
+                knobs.is_offered(knob) && !is_elsewhere && shown.tucked.contains(&knob.name) == is_tucked
+            };
+            Vec::from_iter(knobs.exhibit.knobs.iter().filter(is_listed))
+        })
+    };
     let control = move |knob: &'static Knob| match knob.control {
         Control::Range(..) | Control::Stops(_) => slider(display, knob).into_any(),
+        Control::Number(..) | Control::Float => typed(display, knob).into_any(),
+        Control::Strokes => ().into_any(),
         Control::Choice(choices) if choices.len() <= MOST_BUTTONS => buttons(display, knob).into_any(),
         _ => {
             view! { <label class="field"><span>{knob.label}</span> {menu(display, knob)}</label> }.into_any()
         }
     };
-    let all = display.knobs.read_untracked().exhibit.knobs;
+    // Keyed, so that a control keeps the focus while others come and go.
+    let group = move |knobs: Memo<Vec<&'static Knob>>| {
+        view! { <fieldset class="knobs" disabled=display.is_veiled><For each=move || knobs.get() key=|knob| knob.name children=control /></fieldset> }
+    };
+    let tucked = listed(true);
     view! {
-        <fieldset class="knobs" disabled=display.is_veiled>
-            {move || all.iter().zip(offered.get()).filter(|it| it.1).map(|(knob, _)| control(knob)).collect_view()}
-        </fieldset>
+        {group(listed(false))}
+        <details class="assumptions" hidden=move || tucked.read().is_empty()><summary>"Assumptions"</summary> {group(tucked)}</details>
     }
 }
 
@@ -79,7 +88,7 @@ fn buttons(display: Display, knob: &'static Knob) -> impl IntoView {
     }
 }
 
-fn menu(display: Display, knob: &'static Knob) -> impl IntoView {
+pub(super) fn menu(display: Display, knob: &'static Knob) -> impl IntoView {
     let value = display.value(knob);
     let option = move |(id, name): (String, String)| {
         let own = id.clone();
@@ -92,60 +101,26 @@ fn menu(display: Display, knob: &'static Knob) -> impl IntoView {
     }
 }
 
-/// A square of fields. One that holds no digit is marked, and the figure keeps its last good one.
-fn digits(display: Display, knob: &'static Knob, count: usize) -> impl IntoView {
-    let (value, side) = (display.value(knob), count.isqrt());
-    let field = move |index: usize| {
-        let digit = Memo::new(move |_| value.read().split(',').nth(index).unwrap_or_default().to_owned());
-        let is_bad = RwSignal::new(false);
-        let enter = move |event| {
-            let (typed, all) = (event_target_value(&event), value.get());
-            let all = Vec::from_iter(
-                all.split(',').enumerate().map(|(at, digit)| if at == index { &typed } else { digit }),
-            );
-            let outcome = display.knobs.write().set(knob.name, &all.join(","));
-            is_bad.set(outcome.is_err());
-        };
-        let select = |event: FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
-        let restore = move |event: FocusEvent| {
-            event_target::<web_sys::HtmlInputElement>(&event).set_value(&digit.get());
-            is_bad.set(false);
-        };
-        view! {
-            <input
-                type="number"
-                min="-9"
-                max="9"
-                aria-label=format!("{}, row {}, column {}", knob.label, index / side, index % side)
-                aria-invalid=move || is_bad.get().to_string()
-                disabled=display.is_veiled
-                prop:value=digit
-                on:focus=select
-                on:input=enter
-                on:blur=restore
-            />
+/// While what is typed is refused, the figure keeps its last good number, and the field says why.
+fn typed(display: Display, knob: &'static Knob) -> impl IntoView {
+    let (value, problem, node) =
+        (display.value(knob), RwSignal::new(None), NodeRef::<leptos::html::Input>::new());
+    let enter =
+        move |event| problem.set(display.knobs.write().set(knob.name, &event_target_value(&event)).err());
+    // "1." and "1" are one setting, so the text is left alone while it is being typed.
+    Effect::new(move |_| {
+        let value = value.get();
+        if let Some(input) = node.get().filter(|input| document().active_element().as_ref() != Some(input)) {
+            input.set_value(&value);
+            problem.set(None);
         }
-    };
-    view! {
-        <div class=format!("digits {}", knob.name) style=format!("--side: {side}")>
-            {(0..count).map(field).collect_view()}
-            <span class="field-problem">"Type a whole number from −9 to 9."</span>
-        </div>
-    }
-}
-
-#[component]
-pub fn InsetControl(display: Display, name: &'static str) -> impl IntoView {
-    let place = move || {
-        let area = display.shown.read().insets.iter().find(|inset| inset.knob == name)?.area;
-        let [left, top, width, height] =
-            [area.x, area.y, area.width, area.height].map(|length| length / 16.0);
-        Some(format!("left: {left}rem; top: {top}rem; width: {width}rem; height: {height}rem"))
-    };
-    let knob = display.knobs.read_untracked().exhibit.knobs.iter().find(|knob| knob.name == name);
-    let control = knob.map(|knob| match knob.control {
-        Control::Digits(count) => digits(display, knob, count).into_any(),
-        _ => menu(display, knob).into_any(),
     });
-    view! { <div class="inset" style=place>{control}</div> }
+    let keys = if matches!(knob.control, Control::Float) { "text" } else { "decimal" };
+    view! {
+        <label class="field typed">
+            <span>{knob.label}</span>
+            <input type="text" inputmode=keys autocomplete="off" maxlength="40" node_ref=node aria-invalid=move || problem.read().is_some().to_string() on:input=enter />
+            <span class="field-problem" role="alert">{problem}</span>
+        </label>
+    }
 }

@@ -2,11 +2,14 @@
 
 mod display;
 mod gathering;
+mod insets;
 mod knobs;
 mod picture;
+mod training;
 
 use exhibits::{Fact, Knobs, Shown};
 use leptos::prelude::*;
+use machine::devices::Device;
 
 pub use display::Display;
 pub use gathering::Gathering;
@@ -14,10 +17,12 @@ pub use gathering::Gathering;
 use crate::app::App;
 use crate::figures::{ChoreButton, Tag};
 use crate::platform::bench::bench;
+use crate::platform::loader;
 use crate::route::Route;
 use crate::stage::transport::PlayButtons;
 use knobs::KnobControls;
 use picture::Picture;
+use training::TrainingButtons;
 
 const SCRUB_STOPS: f64 = 200.0;
 
@@ -33,7 +38,8 @@ pub fn ExhibitCard(
     let labels = Memo::new(move |_| shown.read().labels.clone());
     let text = move |part: fn(&Shown) -> &String| Memo::new(move |_| part(&shown.read()).clone());
     let has = move |test: fn(&Shown) -> bool| Memo::new(move |_| shown.with(test));
-    let (moves, measures) = (has(|it| it.animation.is_some()), has(|it| !it.tests.is_empty()));
+    let (moves, measures) =
+        (has(|it| it.animation.is_some()), has(|it| !it.tests.is_empty() || it.training.is_some()));
     let has_table = RwSignal::new(false);
     let in_lesson = described.map(|described| {
         let own = described.clone();
@@ -42,7 +48,11 @@ pub fn ExhibitCard(
             <a class="link" hidden=is_veiled href=move || app.link_to(&Route::Exhibit(knobs.get()))>"Open alone"</a>
         }
     });
-    let failure = move || app.gathering.failure.get().or(app.gathering.measuring.failure.get());
+    let failure = move || {
+        let Gathering { failure, measuring, training, .. } = app.gathering;
+        failure.get().or(measuring.failure.get()).or(training.failure.get())
+    };
+    let script = Memo::new(move |_| shown.read().script);
     view! {
         <section class="card exhibit" id="exhibit" data-figure=exhibit.id aria-busy=move || (!shown.read().is_complete).to_string()>
             <header>
@@ -60,9 +70,11 @@ pub fn ExhibitCard(
                 <Show when=move || measures.get() && !is_veiled.get()><MeasureButton shown id="measure" /></Show>
             </div>
             <KnobControls display />
+            {move || script.get().map(|(name, text)| view! { <Script name text /> })}
             <p class="caveat" role="alert">{failure}</p>
             <p class="caveat">{move || shown.read().doubt.map(|doubt| format!("Take these times as rough: {doubt}."))}</p>
             <p class="footnote">{text(|it| &it.footnote)}</p>
+            <Sources shown />
             <Show when=move || has_table.get() && !is_veiled.get()><FactTable shown /></Show>
         </section>
     }
@@ -92,10 +104,39 @@ pub fn MeasureButton(shown: Memo<Shown>, id: &'static str) -> impl IntoView {
     let is_done = Memo::new(move |_| gathering.has_measured(&shown.read().tests));
     let text =
         Signal::derive(move || if is_done.get() { "Measure again" } else { "Measure on this computer" });
+    let training = Memo::new(move |_| shown.read().training);
+    move || {
+        match training.get() {
+        Some(design) => view! { <TrainingButtons design id /> }.into_any(),
+        None => view! {
+            <div class="measure" class:due=move || !is_done.get()>
+                <ChoreButton chore=gathering.measuring id text start=move || gathering.measure(shown.with(|it| it.tests.clone())) />
+            </div>
+        }.into_any(),
+    }
+    }
+}
+
+#[component]
+fn Script(name: &'static str, text: &'static str) -> impl IntoView {
     view! {
-        <div class="measure" class:due=move || !is_done.get()>
-            <ChoreButton chore=gathering.measuring id text start=move || gathering.measure(shown.with(|it| it.tests.clone())) />
+        <div class="script">
+            <pre tabindex="0" role="group" aria-label=name><code>{text}</code></pre>
+            <button type="button" on:click=move |_| loader::get().save(name, text)>"Download " {name}</button>
         </div>
+    }
+}
+
+#[component]
+fn Sources(shown: Memo<Shown>) -> impl IntoView {
+    let devices = Memo::new(move |_| shown.read().devices.clone());
+    let entry = |device: &'static Device| view! { <li><b>{&device.name[..]} ": "</b> {device.source.join("; ")} "."</li> };
+    view! {
+        <details class="footnote" id="device-sources" hidden=move || devices.read().is_empty()>
+            <summary>"Where the device figures come from"</summary>
+            "These are secondary sources, not the makers' data sheets."
+            <ul>{move || devices.get().into_iter().map(entry).collect_view()}</ul>
+        </details>
     }
 }
 

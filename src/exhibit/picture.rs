@@ -5,7 +5,7 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use super::Display;
-use super::knobs::InsetControl;
+use super::insets::InsetControl;
 use crate::stage::canvas::Canvas;
 use crate::stage::drawing::pen::{Pen, Run};
 use crate::stage::root_scale;
@@ -65,7 +65,10 @@ pub fn Picture(display: Display) -> impl IntoView {
         is_over_spot
             .set(point.is_some_and(|point| shown.read().spots.iter().any(|spot| spot.area.contains(point))));
         pointed_at.set(point.map_or("", |point| shown.read().parts_at(point)));
-        if event.buttons() == 1 {
+        // A drag across buttons would press each again and again.
+        let is_grid =
+            |point| shown.read().spots.iter().any(|it| it.area.contains(point) && it.sets.is_empty());
+        if event.buttons() == 1 && point.is_some_and(is_grid) {
             press(&event);
         }
     };

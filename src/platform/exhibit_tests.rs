@@ -27,6 +27,7 @@ impl Turn {
                 Reading::from(&self.measure(kernel, None, &problem, EFFORT, &report).await?)
             }
             Test::Workload { workload, on_adapter } => Reading::from(&self.time(workload, on_adapter).await?),
+            Test::Step { design, work, on_adapter } => self.time_step(design, work, on_adapter).await?,
             Test::Limits(chip) => Reading::from(&self.limits(chip, progress).await?),
         })
     }

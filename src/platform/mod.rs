@@ -11,6 +11,7 @@ mod rig;
 pub mod script_api;
 pub mod simulator;
 pub mod storage;
+mod training;
 pub mod turn;
 pub mod watch;
 pub mod worker;

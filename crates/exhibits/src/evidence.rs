@@ -1,6 +1,7 @@
 //! What has been simulated and measured for the figures.
 
 use matmul::{Copies, Doubt, Kernel, Measurement, Shape, Timing};
+use network::{Design, Run, Work};
 use race::Accelerator;
 use replay::CoreReplay;
 use roofline::{Chip, Limits};
@@ -22,6 +23,12 @@ pub enum Test {
         on_adapter: bool,
     },
     Limits(Chip),
+    /// Of the network.
+    Step {
+        design: Design,
+        work: Work,
+        on_adapter: bool,
+    },
 }
 
 impl Test {
@@ -44,7 +51,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn timed(compute: Timing, copies: Option<Copies>, doubts: &[Doubt]) -> Self {
+    pub fn timed(compute: Timing, copies: Option<Copies>, doubts: &[Doubt]) -> Self {
         let (copy_in_ms, copy_out_ms) =
             copies.map_or((0.0, 0.0), |it| (it.upload.ms.median, it.read_back.ms.median));
         Self {
@@ -86,18 +93,30 @@ impl From<&Limits> for Reading {
 enum Found {
     Trace(Trace),
     Core(CoreReplay),
+    Numbers(Vec<f32>),
 }
 
 pub struct Evidence {
     pub accelerator: Accelerator,
     pub cores: usize,
+    /// Whether the adapter has f16.
+    pub has_halves: bool,
+    /// For each design, the CPU's and the adapter's.
+    runs: Vec<[Run; 2]>,
     findings: Vec<(Trial, Found)>,
     readings: Vec<(Test, Reading)>,
 }
 
 impl Evidence {
     pub fn new(accelerator: Accelerator, cores: usize) -> Self {
-        Self { accelerator, cores, findings: Vec::new(), readings: Vec::new() }
+        Self {
+            accelerator,
+            cores,
+            has_halves: true,
+            runs: Vec::new(),
+            findings: Vec::new(),
+            readings: Vec::new(),
+        }
     }
 
     pub fn add_finding(&mut self, trial: Trial, finding: Finding) {
@@ -107,6 +126,7 @@ impl Evidence {
         let found = match finding {
             Finding::Trace(trace) => Found::Trace(trace),
             Finding::Core(recording) => Found::Core(CoreReplay::new(recording)),
+            Finding::Numbers(numbers) => Found::Numbers(numbers),
         };
         self.findings.push((trial, found));
     }
@@ -114,6 +134,22 @@ impl Evidence {
     pub fn add_reading(&mut self, test: Test, reading: Reading) {
         self.readings.retain(|(earlier, _)| *earlier != test);
         self.readings.push((test, reading));
+    }
+
+    pub fn set_runs(&mut self, design: Design, runs: Option<[Run; 2]>) {
+        self.runs.retain(|[earlier, _]| earlier.design != design);
+        self.runs.extend(runs);
+    }
+
+    pub fn runs(&self, design: Design) -> Option<&[Run; 2]> {
+        self.runs.iter().find(|[run, _]| run.design == design)
+    }
+
+    /// By all the chips there are, from 0 to 1.
+    pub fn share_trained(&self, design: Design) -> f64 {
+        let chips = if self.accelerator == Accelerator::None { 1 } else { 2 };
+        self.runs(design)
+            .map_or(0.0, |runs| runs[..chips].iter().map(Run::share_done).sum::<f64>() / chips as f64)
     }
 
     pub fn reading(&self, test: Test) -> Option<Reading> {
@@ -131,6 +167,10 @@ impl<'a> Sheet<'a> {
 
     pub fn trace(&mut self, trial: Trial) -> Option<&'a Trace> {
         if let Found::Trace(trace) = self.found(trial)? { Some(trace) } else { None }
+    }
+
+    pub fn numbers(&mut self, trial: Trial) -> Option<&'a [f32]> {
+        if let Found::Numbers(numbers) = self.found(trial)? { Some(numbers) } else { None }
     }
 
     pub fn core(&mut self, trial: Trial) -> Option<&'a CoreReplay> {

@@ -23,6 +23,9 @@ pub struct Value {
     pub text: String,
 }
 
+/// A number as text, with its unit.
+pub type Wording = fn(f64) -> String;
+
 pub fn whole(number: f64) -> String {
     grouped(number.round() as u64)
 }
@@ -31,8 +34,41 @@ pub fn percent(percent: f64) -> String {
     format!("{}%", if (0.001..1.0).contains(&percent) { rounded(percent) } else { whole(percent) })
 }
 
+/// In percent.
+pub fn error_text(error: f64) -> String {
+    if error.is_finite() { format!("{}%", rounded(error)) } else { "overflow".into() }
+}
+
 pub fn gflops(rate: f64) -> String {
     format!("{} GFLOP/s", rounded(rate))
+}
+
+/// With two digits, in words from a million up.
+pub fn large(number: f64) -> String {
+    let units = [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")];
+    let (unit, word) = units.into_iter().find(|(unit, _)| number >= 0.995 * unit).unwrap_or((1.0, ""));
+    rounded(number / unit) + word
+}
+
+pub fn dollars(amount: f64) -> String {
+    if (0.1..10.0).contains(&amount) { format!("${amount:.2}") } else { format!("${}", large(amount)) }
+}
+
+/// In powers of a thousand, as memory is sold.
+pub fn size(bytes: f64) -> String {
+    prefixed(bytes, "B")
+}
+
+pub fn prefixed(number: f64, unit: &str) -> String {
+    let prefixes = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (scale, prefix) =
+        prefixes.into_iter().find(|(scale, _)| number >= 0.9995 * scale).unwrap_or((1.0, ""));
+    let number = number / scale;
+    format!("{} {prefix}{unit}", if number >= 10.0 { whole(number) } else { rounded(number) })
+}
+
+pub fn seconds(time: f64) -> String {
+    matmul::units::duration(time * 1e3)
 }
 
 /// Each gives the text back, to be drawn, so that picture and prose cannot differ.

@@ -2,10 +2,11 @@
 
 use machine::devices::{Device, Kind};
 use matmul::units::grouped;
+use network::Sketch;
 
 use crate::Exhibit;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Knob {
     pub name: &'static str,
     pub label: &'static str,
@@ -13,7 +14,7 @@ pub struct Knob {
     pub control: Control,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     /// Every whole number from one to the other.
     Range(usize, usize),
@@ -25,7 +26,18 @@ pub enum Control {
     Gpus,
     /// This many numbers from −9 to 9, typed into the picture.
     Digits(usize),
+    /// The whole catalogue, and the visitor's own machine.
+    Machines,
+    /// Typed, from one to the other. With an empty default, it may be left empty.
+    Number(f64, f64),
+    /// Typed too, and may be infinite or NaN.
+    Float,
+    /// Drawn into the picture: see [`Sketch`].
+    Strokes,
 }
+
+/// Among [`Control::Machines`].
+pub const OWN_MACHINE: &str = "own";
 
 pub const fn knob(name: &'static str, label: &'static str, default: &'static str, control: Control) -> Knob {
     Knob { name, label, default, control }
@@ -36,10 +48,10 @@ pub const CPU: Knob = knob("processor", "CPU", "r9_9950x", Control::Cpus);
 pub const GPU: Knob = knob("device", "GPU", "h100", Control::Gpus);
 
 impl Knob {
-    /// As (the setting's text, what to show). Digits have none.
+    /// As (the setting's text, what to show). What is typed or drawn has none.
     pub fn options(&self) -> Vec<(String, String)> {
         let number = |number: usize| (number.to_string(), grouped(number as u64));
-        let devices = |is_offered: fn(&&Device) -> bool| {
+        let devices = |is_offered: fn(&&Device) -> bool| -> Vec<(String, String)> {
             Device::all().iter().filter(is_offered).map(|it| (it.id.clone(), it.short_name())).collect()
         };
         match self.control {
@@ -48,7 +60,10 @@ impl Knob {
             Control::Choice(choices) => choices.iter().map(|&(id, name)| (id.into(), name.into())).collect(),
             Control::Cpus => devices(|device| device.kind == Kind::Cpu),
             Control::Gpus => devices(|device| device.architecture().is_some()),
-            Control::Digits(_) => Vec::new(),
+            Control::Machines => {
+                [devices(|_| true), vec![(OWN_MACHINE.into(), "This computer".into())]].concat()
+            }
+            Control::Digits(_) | Control::Number(..) | Control::Float | Control::Strokes => Vec::new(),
         }
     }
 
@@ -61,12 +76,43 @@ impl Knob {
             return digits
                 .ok_or(format!("It should be {count} whole numbers from −9 to 9, with commas between."));
         }
+        match self.control {
+            Control::Number(..) if text.is_empty() && self.default.is_empty() => return Ok(text),
+            Control::Number(least, most) => {
+                let number =
+                    typed_number(text.trim_start_matches('$')).filter(|it| (least..=most).contains(it));
+                return number.map(|it| it.to_string()).ok_or_else(|| {
+                    format!(
+                        "It can be a number from {least} to {}, with a point for decimals.",
+                        grouped(most as u64)
+                    )
+                });
+            }
+            Control::Float => {
+                let text = typed_number(&text.replace('∞', "inf"))
+                    .map(|it| format!("{it:?}").trim_end_matches(".0").into());
+                return text.ok_or("It should be a number, such as 0.1, -2.5e-7 or inf.".into());
+            }
+            Control::Strokes => {
+                let refusal = || format!("It should be a drawing of up to {} points.", Sketch::MOST_POINTS);
+                return Sketch::parse(&text).map(|sketch| sketch.to_string()).ok_or_else(refusal);
+            }
+            _ => {}
+        }
         let known: Vec<String> = self.options().into_iter().map(|(id, _)| id).collect();
         known.iter().find(|id| id.eq_ignore_ascii_case(&text)).cloned().ok_or_else(|| match self.control {
             Control::Range(least, most) => format!("It can be a whole number from {least} to {most}."),
             _ => format!("It can be {}.", known.join(", ")),
         })
     }
+}
+
+/// Commas may group thousands. "0,15" is refused, since dropping its comma would change it.
+fn typed_number(text: &str) -> Option<f64> {
+    let mut groups = text.split('.').next()?.split(',');
+    let is_grouped =
+        !groups.next()?.trim_start_matches(['-', '0']).is_empty() && groups.all(|it| it.len() == 3);
+    text.replace(if is_grouped { "," } else { "_" }, "").parse().ok()
 }
 
 /// A figure, and a value for each of its knobs.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use machine::devices::{Architecture, Device};
 use matmul::{Doubt, Label};
+use network::Design;
 use trials::Trial;
 
 use crate::ink::{Colour, Form, Mark, Paint, Point, Raster, Rect, Type, rect};
@@ -31,6 +32,15 @@ pub struct Shown {
     /// Every measurement that it has a place for.
     pub tests: Vec<Test>,
     pub doubt: Option<Doubt>,
+    /// The network that it has a place for the training of.
+    pub training: Option<Design>,
+    /// Knobs that mean nothing at these settings, and knobs that go behind a disclosure.
+    pub hidden: Vec<&'static str>,
+    pub tucked: Vec<&'static str>,
+    /// Those whose published figures it uses.
+    pub devices: Vec<&'static Device>,
+    /// A file to take away, as (name, text).
+    pub script: Option<(&'static str, &'static str)>,
 }
 
 /// Somewhere to click or drag. The same knobs have controls, for the keyboard.
@@ -40,6 +50,8 @@ pub struct Spot {
     /// It is a grid of these knobs' options: one knob across, and another down.
     pub across: Option<(&'static str, Range<usize>)>,
     pub down: Option<(&'static str, Range<usize>)>,
+    /// Or it gives these knobs these values.
+    pub sets: Vec<(&'static str, String)>,
 }
 
 /// A knob whose control lies in the picture.
@@ -70,9 +82,11 @@ impl Shown {
 
     /// Does what a click there would. False if it does nothing.
     pub fn press(&self, point: Point, knobs: &mut Knobs) -> bool {
-        let Some(Spot { area, across, down }) = self.spots.iter().find(|it| it.area.contains(point)) else {
+        let Some(Spot { area, across, down, sets }) = self.spots.iter().find(|it| it.area.contains(point))
+        else {
             return false;
         };
+        sets.iter().for_each(|(name, value)| _ = knobs.set(name, value));
         for (axis, share) in
             [(across, (point.0 - area.x) / area.width), (down, (point.1 - area.y) / area.height)]
         {
@@ -115,7 +129,10 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    pub(crate) fn finish(self, is_complete: bool) -> Shown {
+    pub(crate) fn finish(mut self, is_complete: bool) -> Shown {
+        let knobs = self.knobs;
+        let named = knobs.exhibit.knobs.iter().filter_map(|knob| Device::find(knobs.text(knob.name)).ok());
+        named.for_each(|device| self.cite(device));
         Shown { is_complete, height: self.shown.height.ceil() + 4.0, ..self.shown }
     }
 
@@ -125,6 +142,11 @@ impl<'a> Sheet<'a> {
 
     pub fn number(&self, knob: &str) -> usize {
         self.choice(knob).parse().expect("the knob has checked it")
+    }
+
+    /// `None` if it was left empty.
+    pub fn typed(&self, knob: &str) -> Option<f64> {
+        self.choice(knob).parse().ok()
     }
 
     pub fn device(&self, knob: &str) -> &'static Device {
@@ -185,12 +207,31 @@ impl<'a> Sheet<'a> {
         down: Option<(&'static str, usize)>,
     ) {
         let [across, down] = [across, down].map(|axis| axis.map(|(knob, count)| (knob, 0..count)));
-        self.shown.spots.push(Spot { area, across, down });
+        self.shown.spots.push(Spot { area, across, down, sets: Vec::new() });
     }
 
     /// For some of a knob's options only.
     pub fn spot_from(&mut self, area: Rect, knob: &'static str, options: Range<usize>) {
-        self.shown.spots.push(Spot { area, across: Some((knob, options)), down: None });
+        self.shown.spots.push(Spot { area, across: Some((knob, options)), down: None, sets: Vec::new() });
+    }
+
+    pub fn button(&mut self, area: Rect, sets: Vec<(&'static str, String)>) {
+        self.shown.spots.push(Spot { area, across: None, down: None, sets });
+    }
+
+    pub fn hide(&mut self, knobs: &[&'static str]) {
+        self.shown.hidden.extend(knobs);
+    }
+
+    pub fn tuck(&mut self, knobs: &[&'static str]) {
+        self.shown.tucked.extend(knobs);
+    }
+
+    /// Lists its sources under the figure. A device that a knob names is listed anyway.
+    pub fn cite(&mut self, device: &'static Device) {
+        if !self.shown.devices.contains(&device) {
+            self.shown.devices.push(device);
+        }
     }
 
     pub fn inset(&mut self, area: Rect, knob: &'static str) {

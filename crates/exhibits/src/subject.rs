@@ -3,8 +3,10 @@
 use std::sync::LazyLock;
 
 use machine::devices::Device;
-use matmul::units::grouped;
+use machine::model::{Estimate, LAUNCH_MS, copy_ms};
+use matmul::units::{duration, grouped};
 use matmul::{GpuKernel, Kernel, Label, published};
+use network::{Design, Work, digits};
 use race::Accelerator;
 use results::Run;
 
@@ -15,6 +17,9 @@ use crate::{Reading, Test};
 
 /// The published ladder's fastest kernel of its own, whose tile sizes were also searched for.
 const PUBLISHED_AS_TUNED: &str = "Warp tiles";
+
+/// How the names of facts begin.
+pub const CHIP_IDS: [&str; 3] = ["cpu", "gpu", "software"];
 
 static RECORDING: LazyLock<Run> = LazyLock::new(|| {
     Run::from_json(include_bytes!("../../../assets/recordings/h100.json")).expect("the tests read it")
@@ -27,8 +32,10 @@ pub enum Subject {
     Software,
     /// Stands in for products and limits.
     Published,
-    /// Stands in for workloads.
+    /// Stands in for workloads, and for f16.
     Recorded,
+    /// Stands in for the network.
+    Modelled,
 }
 
 impl Subject {
@@ -40,6 +47,7 @@ impl Subject {
             Self::Software => "your software adapter".into(),
             Self::Published => format!("an {}", published::DEVICE),
             Self::Recorded => "a recorded H100".into(),
+            Self::Modelled => format!("a modelled {}", modelled_device().short_name()),
         }
     }
 
@@ -54,14 +62,32 @@ impl Subject {
     pub fn label(self) -> Label {
         match self {
             Self::Published | Self::Recorded => Label::Published,
+            Self::Modelled => Label::Modelled,
             _ => Label::Measured,
         }
     }
 
     /// The side of the matrices that its products multiply.
     pub fn size(self) -> String {
-        grouped(if self == Self::Published { published::SIZE } else { Test::shape().n() } as u64)
+        grouped(match self {
+            Self::Published => published::SIZE,
+            Self::Recorded => RECORDING.race.shape.map_or(0, |shape| shape.n()),
+            _ => Test::shape().n(),
+        } as u64)
     }
+}
+
+fn modelled_device() -> &'static Device {
+    Device::find("rtx3060").expect("it is in the catalogue")
+}
+
+fn modelled_ms(design: Design, work: Work) -> f64 {
+    let device = modelled_device();
+    let copies =
+        [digits::PIXELS, digits::CLASSES].map(|row| copy_ms(device, (4 * row * design.batch) as u64));
+    let launches =
+        design.ops(work).into_iter().map(|op| Estimate::by_roofline(device, op.flops(), op.bytes()).ms);
+    launches.chain(copies.into_iter().filter(|_| work == Work::Inference)).sum()
 }
 
 fn published_speed(kernel: GpuKernel) -> Option<Reading> {
@@ -88,12 +114,25 @@ impl Sheet<'_> {
                 published_speed(kernel)
             }
             (Subject::Published, Test::Limits(_)) => {
+                self.cite(Device::usual());
                 let Device { fp32_tflops, bandwidth_gbs, .. } = *Device::usual();
                 Some(Reading { gflops: fp32_tflops * 1e3, gb_s: bandwidth_gbs, ..Reading::default() })
             }
             (Subject::Recorded, Test::Workload { workload, .. }) => {
                 self.footnote("It ran the same programs, outside a browser.");
                 RECORDING.workloads.iter().find(|outcome| outcome.workload == workload).map(Reading::from)
+            }
+            (Subject::Recorded, Test::Product(kernel)) => {
+                self.footnote("It ran the same programs, outside a browser.");
+                RECORDING.race.ladder.iter().find(|it| it.kernel == kernel).map(Reading::from)
+            }
+            (Subject::Modelled, Test::Step { design, work, .. }) => {
+                self.cite(modelled_device());
+                self.footnote(&format!(
+                    "Each of its kernels takes {} to launch, and then runs at its rated limits.",
+                    duration(LAUNCH_MS)
+                ));
+                Some(Reading { ms: modelled_ms(design, work), ..Reading::default() })
             }
             _ => {
                 if !self.shown.tests.contains(&test) {
@@ -114,6 +153,11 @@ impl Sheet<'_> {
             self.footnote(&format!("This browser offers no GPU, so {} stands in.", gpu.noun()));
         }
         gpu
+    }
+
+    /// In the order of [`CHIP_IDS`].
+    pub fn chips(&mut self, stand_in: Subject) -> Vec<Subject> {
+        [vec![Subject::Cpu], self.adapters(stand_in)].concat()
     }
 
     /// The GPU, and then a software adapter if there is one.

@@ -83,10 +83,66 @@ fn each_figure_finds_what_arithmetic_says() {
         ("branches?run=16", "ratio", "2.0×"),
         ("branches?run=32", "ratio", "1.0×"),
         ("jobs?server=cpu&training=gpu&database=cpu&video=block&rendering=gpu&compiler=gpu", "right", "5"),
+        ("classify?digit=7", "guess", "7"),
+        ("classify?drawing=44q4eu", "guess", "7"),
+        // 65 × 64 twice, and 65 × 10.
+        ("classify", "parameters", "8,970"),
+        ("step", "products", "8"),
+        ("bits?number=0.1", "fp16", "0.099975586"),
+        ("bits?number=65,520", "fp16", "∞"),
+        ("bits?number=465", "e4m3", "NaN"),
+        ("errors?largest=512", "wide-e4m3", "overflow"),
+        ("errors?largest=64", "narrow-fp16-lost", "100"),
+        ("errors?largest=64", "narrow-bf16-lost", "0"),
+        ("mma", "lanes-clocks", "64"),
+        ("mma", "tensor-clocks", "4"),
+        ("mma", "large-clocks", "254,000"),
+        ("tensor-rates", "f32-ridge", "20"),
+        ("tensor-rates", "fp16-ridge", "295"),
+        ("tensor-rates", "rtx4090-gain", "2.0×"),
+        ("tensor-rates", "b200-gain", "30×"),
+        ("fit?model=own&billions=70", "weights", "140 GB"),
+        ("fit?model=own&billions=70&bits=4", "weights", "35 GB"),
+        ("fit?model=gpt2", "exact-parameters", "124,439,808"),
+        ("fit?job=training", "per-parameter", "16"),
+        ("tokens", "with-arithmetic", "1.0×"),
+        ("tokens", "with-bandwidth", "2.0×"),
+        ("catalogue?by=price", "epyc9554", "unchecked"),
+        ("catalogue?by=price", "h100", "no list price"),
+        // 6 × 124,439,808 × 10¹⁰ operations, at 40% of 165.2 TFLOP/s.
+        ("bill", "right-time", "31 h"),
+        ("centre?price=$25,000", "fill", "$25 million"),
+        ("centre", "power", "910 kW"),
     ] {
         let shown = knobs(address).show_simulated(View::FINISHED, &mut evidence).unwrap();
         assert_eq!(text(&shown, fact), Some(expected), "{fact} of {address}");
     }
+}
+
+#[test]
+fn an_unknown_price_is_asked_for_and_a_bad_number_changes_nothing() {
+    let evidence = Evidence::new(Accelerator::None, 1);
+    for (address, fact) in
+        [("centre", "fill"), ("bill?left=epyc9554", "left-cost"), ("bill?right=m4", "right-energy")]
+    {
+        let shown = knobs(address).show(View::FINISHED, &evidence);
+        assert!(text(&shown, fact).is_none() && shown.sentence.to_lowercase().contains("type"), "{address}");
+        assert!(shown.devices.iter().any(|device| !device.source.is_empty()));
+    }
+    let mut centre = knobs("centre?electricity=0.3");
+    for bad in ["0,15", "1,5", "-1", "NaN", "inf", "", "a lot"] {
+        assert!(centre.set("electricity", bad).unwrap_err().contains("from 0 to 100"), "{bad}");
+    }
+    assert_eq!(centre.text("electricity"), "0.3");
+}
+
+#[test]
+fn a_click_flips_one_bit() {
+    let (mut bits, evidence) = (knobs("bits?number=1"), Evidence::new(Accelerator::None, 1));
+    let shown = bits.show(View::FINISHED, &evidence);
+    // The first bit of f32's fraction.
+    assert!(shown.press(shown.spots[9].area.centre(), &mut bits));
+    assert_eq!(text(&bits.show(View::FINISHED, &evidence), "f32"), Some("1.5"));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod probes;
 mod rig;
 mod runner;
 mod timestamps;
+mod trainer;
 mod waiting;
 
 use matmul::protocol::{self, Effort, Progress};
@@ -18,6 +19,7 @@ use matmul::{Build, Host, Matrix, Measurement, Problem, Result};
 pub use device::{Gpu, NoGpu};
 pub use edited::Timed;
 pub use runner::{GpuRunner, Rows};
+pub use trainer::GpuTrainer;
 
 impl Gpu {
     /// The timing protocol. An f16 kernel gets smaller numbers, so that it too is checked exactly.

@@ -2,10 +2,11 @@
 
 use std::sync::Mutex;
 
-use gpu::{Gpu, GpuRunner};
+use gpu::{Gpu, GpuRunner, GpuTrainer};
 use matmul::protocol::{self, Effort};
 use matmul::testing::{awkward_shapes, product, seeded};
-use matmul::{Build, GpuKernel, Matrix, Operands, Problem, Shape, SystemHost, storage};
+use matmul::{Build, CpuKernel, GpuKernel, Matrix, Operands, Problem, Shape, SystemHost, storage};
+use network::{CpuTrainer, Design, Run, Weights, Work};
 use pollster::block_on;
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
@@ -164,5 +165,37 @@ fn what_goes_wrong_only_past_the_simulated_size_is_stopped_and_named() {
         assert!(endless.to_string().starts_with("Line 14: At size 4000, this loop was stopped"), "{endless}");
         let wrong = time_edited(gpu, host, "add", ">= job.n", ">= 1000u").unwrap_err();
         assert!(wrong.message.contains("at size 4000, C[1000] is NaN"), "{wrong}");
+    });
+}
+
+#[test]
+fn a_step_of_training_matches_the_cpu_at_any_batch() {
+    with_gpu(|gpu, host| {
+        for (batch, width) in [(1, 32), (21, 13), (64, 128), (1024, 32)] {
+            let design = Design { batch, width };
+            let mut plain = CpuTrainer::new(design, CpuKernel::Reordered, &Weights::untrained(width), 0);
+            plain.work(&mut cpu::Core::<false>::default(), Work::Training, 1);
+            let mut trainer = block_on(GpuTrainer::new(gpu, design, host)).unwrap();
+            assert_eq!(block_on(network::check_first_step(&mut trainer, &plain.weights())), Ok(()));
+            assert!(block_on(network::check_first_step(&mut trainer, &Weights::seeded(width, 2))).is_err());
+        }
+    });
+}
+
+#[test]
+fn the_network_learns_on_the_adapter_through_a_pause() {
+    with_gpu(|gpu, host| {
+        let mut run = Run::new(Design::SMALL);
+        for goal in [0.3, 1.0] {
+            let mut trainer = block_on(GpuTrainer::new(gpu, run.design, host)).unwrap();
+            block_on(run.resume(&mut trainer, host)).unwrap();
+            while run.share_done() < goal {
+                let score =
+                    async |it: &Weights| Ok(CpuTrainer::score(&mut cpu::Core::<false>::default(), it));
+                block_on(run.lap(&mut trainer, score, host)).unwrap();
+            }
+        }
+        let last = run.laps.last().unwrap();
+        assert!(last.score.accuracy >= 0.95, "{last:?}");
     });
 }

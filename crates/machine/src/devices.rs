@@ -16,6 +16,9 @@ pub struct Device {
     pub fp32_lanes: u32,
     pub boost_mhz: f64,
     pub fp32_tflops: f64,
+    /// Dense, with sums in f32.
+    pub tensor_fp16_tflops: Option<f64>,
+    pub tensor_fp8_tflops: Option<f64>,
     pub bandwidth_gbs: f64,
     pub memory_gb: Option<f64>,
     pub l2_mb: Option<f64>,
@@ -23,6 +26,9 @@ pub struct Device {
     pub tdp_w: Option<f64>,
     /// `None` where the GPU shares the CPU's memory.
     pub pcie_gbs_per_dir: Option<f64>,
+    /// NVLink or its like.
+    pub fabric_gbs_per_dir: Option<f64>,
+    pub launch_price_usd: Option<f64>,
     pub source: Vec<String>,
     /// Unchecked or disputed, so never to be shown as fact.
     pub unverified_fields: Vec<String>,
@@ -94,8 +100,11 @@ impl Device {
 
     /// Whether an estimate for this device rests on a figure that nobody has checked.
     pub fn is_unverified(&self) -> bool {
-        let used = ["fp32_tflops", "bandwidth_gbs", "boost_mhz"];
-        self.unverified_fields.iter().any(|field| used.contains(&field.as_str()))
+        self.doubts_any(&["fp32_tflops", "bandwidth_gbs", "boost_mhz"])
+    }
+
+    pub fn doubts_any(&self, fields: &[&str]) -> bool {
+        self.unverified_fields.iter().any(|field| fields.contains(&field.as_str()))
     }
 }
 

@@ -26,7 +26,9 @@ pub fn duration(ms: f64) -> String {
         ..995.0 => (ms, "ms"),
         ..120e3 => (ms / 1e3, "s"),
         ..7_200e3 => (ms / 60e3, "min"),
-        _ => (ms / 3_600e3, "h"),
+        ..172_800e3 => (ms / 3_600e3, "h"),
+        ..63e9 => (ms / 86_400e3, "days"),
+        _ => (ms / 31_557_600e3, "years"),
     };
     format!("{} {unit}", rounded(value))
 }
@@ -63,8 +65,8 @@ mod tests {
 
     #[test]
     fn picks_a_unit_after_rounding() {
-        let texts = [0.000_02, 0.4, 0.998, 999.0, 59_000.0, 1e7].map(duration);
-        assert_eq!(texts, ["20 ns", "400 µs", "1.0 ms", "1.0 s", "59 s", "2.8 h"]);
+        let texts = [0.000_02, 0.4, 0.998, 999.0, 59_000.0, 1e7, 1e9, 1e11].map(duration);
+        assert_eq!(texts, ["20 ns", "400 µs", "1.0 ms", "1.0 s", "59 s", "2.8 h", "12 days", "3.2 years"]);
     }
 
     #[test]

@@ -4,8 +4,11 @@
 mod trace;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use formats::{Format, Sums};
 use matmul::{CpuKernel, GpuKernel, Problem, Shader, Shape};
+use network::{CpuTrainer, Design, Weights};
 use replay::{CoreRecording, Error};
 use serde::{Deserialize, Serialize};
 use simt::{Buffer, Launch, Simulation};
@@ -48,12 +51,26 @@ pub enum Trial {
         kernel: CpuKernel,
         shape: Shape,
     },
+    /// The weights of the small network, once trained.
+    Network,
+    /// A one for each held-out digit that it reads rightly in this format, and else a zero.
+    Reading(Format, Sums),
+    /// See [`formats::error_map`].
+    Errors {
+        format: Format,
+        sums: Sums,
+        shape: Shape,
+        largest: f32,
+    },
 }
+
+static NETWORK: LazyLock<Weights> = LazyLock::new(|| CpuTrainer::train(Design::SMALL));
 
 #[derive(Serialize, Deserialize)]
 pub enum Finding {
     Trace(Trace),
     Core(CoreRecording),
+    Numbers(Vec<f32>),
 }
 
 macro_rules! wgsl {
@@ -110,6 +127,16 @@ impl Trial {
                 trace_product(kernel, shape, traced, barriers)?
             }
             Self::Core { kernel, shape } => return replay::record_core(kernel, shape).map(Finding::Core),
+            Self::Network => return Ok(Finding::Numbers(NETWORK.numbers.clone())),
+            Self::Reading(format, sums) => {
+                let marks = NETWORK.marks(|operands| format.multiply(sums, operands));
+                return Ok(Finding::Numbers(
+                    marks.into_iter().map(|(is_right, _)| is_right.into()).collect(),
+                ));
+            }
+            Self::Errors { format, sums, shape, largest } => {
+                return Ok(Finding::Numbers(formats::error_map(format, sums, shape, largest)));
+            }
         }))
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use cpu::probes;
 use cpu::stream::{Outside, Pieces};
 use matmul::{CpuKernel, Matrix, Operands, Problem, Shape, Tile};
+use network::{CpuTrainer, Design, Score, Weights};
 use serde::{Deserialize, Serialize};
 use workloads::{Inputs, Workload};
 
@@ -14,6 +15,7 @@ const AUDITION_MS: f64 = 8.0;
 const PROGRESS_EVERY_MS: f64 = 100.0;
 /// So that reading the clock costs nothing that can be measured.
 const WORK_BETWEEN_LOOKS: usize = 1 << 24;
+const NO_NETWORK: &str = "A worker was given no network.";
 
 /// Blocks that come with a request go back with the answer, to be used again.
 #[derive(Serialize, Deserialize)]
@@ -53,6 +55,20 @@ pub enum Request {
     },
     /// The bits of those numbers, into the block.
     HandIn,
+    /// The block holds the weights.
+    LoadNetwork {
+        design: Design,
+        kernel: CpuKernel,
+        steps_done: usize,
+    },
+    Train {
+        work: network::Work,
+        repeats: u32,
+    },
+    /// Into the block.
+    ReadWeights,
+    /// The block holds weights, and gets their loss and accuracy as its first two numbers.
+    Score(Design),
 }
 
 /// A worker's part of a workload.
@@ -76,6 +92,12 @@ pub trait Block {
     fn read(&self, first: usize, into: &mut [f32]);
 
     fn write(&mut self, first: usize, values: &[f32]);
+}
+
+fn weights_in(block: &impl Block, design: Design) -> Weights {
+    let mut numbers = vec![0.0; design.parameters()];
+    block.read(0, &mut numbers);
+    Weights { width: design.width, numbers }
 }
 
 /// A, B and C.
@@ -105,6 +127,7 @@ pub struct CpuWorker<const FUSED: bool> {
     shape: Option<Shape>,
     matrices: [Vec<f32>; 3],
     share: Option<Share>,
+    trainer: Option<CpuTrainer>,
     warm: Vec<CpuKernel>,
     now_ms: fn() -> f64,
     report_progress: fn(f64),
@@ -119,6 +142,7 @@ impl<const FUSED: bool> CpuWorker<FUSED> {
             shape: None,
             matrices: Default::default(),
             share: None,
+            trainer: None,
             warm: Vec::new(),
             now_ms,
             report_progress,
@@ -168,6 +192,21 @@ impl<const FUSED: bool> CpuWorker<FUSED> {
             }
             Request::HandIn => {
                 blocks[0].write(0, &Vec::from_iter(self.share()?.result.iter().copied().map(f32::from_bits)))
+            }
+            Request::LoadNetwork { design, kernel, steps_done } => {
+                self.trainer =
+                    Some(CpuTrainer::new(design, kernel, &weights_in(&blocks[0], design), steps_done))
+            }
+            Request::Train { work, repeats } => {
+                self.trainer.as_mut().ok_or(NO_NETWORK)?.work(&mut self.core, work, repeats)
+            }
+            Request::ReadWeights => {
+                blocks[0].write(0, &self.trainer.as_ref().ok_or(NO_NETWORK)?.weights().numbers)
+            }
+            Request::Score(design) => {
+                let Score { loss, accuracy } =
+                    CpuTrainer::score(&mut self.core, &weights_in(&blocks[0], design));
+                blocks[0].write(0, &[loss, accuracy]);
             }
         }
         Ok(Answer { ms: (self.now_ms)() - start, amount })

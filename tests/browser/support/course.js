@@ -16,8 +16,8 @@ export async function expectStep(page, step) {
 
 /** Waits for a measurement that has just been asked for. */
 export async function expectMeasured(page) {
-  await expect(page.locator("#exhibit .measure:not(.due)").or(page.locator("#exhibit [role=alert]:not(:empty)"))).toBeVisible();
-  await expect(page.locator("#exhibit [role=alert]")).toBeEmpty();
+  await expect(page.locator("#exhibit .measure:not(.due)").or(page.locator("#exhibit > [role=alert]:not(:empty)"))).toBeVisible();
+  await expect(page.locator("#exhibit > [role=alert]")).toBeEmpty();
 }
 
 /** The figure's table, as { name: text }. `press` works a control. */
@@ -81,6 +81,6 @@ export async function walk(page, { press, turnPage, turn, measuresAll }) {
       await turnPage();
     });
   }
-  await expect(page.locator(".tally")).toHaveText(Array(9).fill(/(\d+) of \1 steps/));
+  await expect(page.locator(".tally")).toHaveText(Array(new Set(STEPS.map((step) => step.split("/")[0])).size).fill(/(\d+) of \1 steps/));
   return read;
 }

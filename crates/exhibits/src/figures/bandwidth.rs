@@ -29,6 +29,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     for (id, role, memory) in DEVICES {
         let device = Device::find(id).ok()?;
         let (colour, ms) = (if memory == "ddr" { Cpu } else { Gpu }, gigabytes / device.bandwidth_gbs * 1e3);
+        s.cite(device);
         s.label(Label::Published);
         let name = s.given(role, "Device", device.short_name());
         let rate = s.amount(&format!("{role}-bandwidth"), &name, device.bandwidth_gbs, |it| format!("{} GB/s", whole(it)));

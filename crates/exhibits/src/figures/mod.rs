@@ -18,6 +18,10 @@ exhibits![
     tier_sizes, tier_latencies, reuse, barrier, banks, rungs,
     bandwidth, ridge,
     trip, branches, sparse, chain, filter, heat, jobs,
+    classify, step, profile, training, batches,
+    bits, errors, accuracy, halves, mma, tensor_rates,
+    fit, tokens, split,
+    catalogue, bill, centre, software, takeaway,
 ];
 
 /// What nearly every figure uses.
@@ -28,10 +32,12 @@ mod prelude {
     pub use trials::{Trial, WARP};
 
     pub use crate::Exhibit;
-    pub use crate::facts::{gflops, percent, whole};
+    pub use crate::facts::{
+        Wording, dollars, error_text, gflops, large, percent, prefixed, seconds, size, whole,
+    };
     pub use crate::ink::Colour::{A, Alarm, B, C, Card, Cpu, Gpu, Muted, Rule, Text, Well};
     pub use crate::ink::*;
-    pub use crate::knobs::Control::{Choice, Range, Stops};
+    pub use crate::knobs::Control::{Choice, Number, Range, Stops};
     pub use crate::knobs::{CPU, GPU, SWITCH, knob};
     pub use crate::parts::{Bar, LogAxis, below};
     pub use crate::sheet::Sheet;

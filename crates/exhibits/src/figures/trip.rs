@@ -63,16 +63,9 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let top = s.legend(s.whole(104.0), &PHASES.map(|(_, name, colour)| (colour, Some(1.0), name))) + 22.0;
 
     let plot = rect(54.0, top, s.width - 62.0, 210.0);
-    let across = LogAxis { low: SIDES[0] as f64, high: SIDES[SIDES.len() - 1] as f64 };
     let up = LogAxis::covering(SIDES.into_iter().flat_map(totals));
     s.rule_up(plot, up, duration);
-    for &side in SIDES.iter().step_by(if s.is_narrow() { 3 } else { 1 }) {
-        let style = if side == SIDES[SIDES.len() - 1] { NOTE.right() } else { NOTE.centre() };
-        s.text(style, (across.x(plot, side as f64), plot.bottom() + 12.0), grouped(side as u64));
-    }
-    s.text(NOTE.centre(), (plot.centre().0, plot.bottom() + 29.0), "N, the side of the matrices");
-    let half = plot.width / (SIDES.len() - 1) as f64 / 2.0;
-    s.spot(rect(plot.x - half, plot.y, plot.width + 2.0 * half, plot.height), Some(("n", SIDES.len())), None);
+    let across = s.stops_across(plot, &SIDES, "N, the side of the matrices", Some("n"));
     s.part("lines");
     s.spoiler(|s| {
         for (side, colour) in [Cpu, Gpu].into_iter().enumerate() {

@@ -46,6 +46,34 @@ impl Sheet<'_> {
         }
     }
 
+    /// A logarithmic axis of settings, with its title. A click picks one, if it has a knob.
+    pub fn stops_across(
+        &mut self,
+        plot: Rect,
+        stops: &[usize],
+        title: &str,
+        knob: Option<&'static str>,
+    ) -> LogAxis {
+        let last = stops.len() - 1;
+        let axis = LogAxis { low: stops[0] as f64, high: stops[last] as f64 };
+        let every = (44.0 * stops.len() as f64 / plot.width).ceil() as usize;
+        for (index, &stop) in stops.iter().enumerate().step_by(every) {
+            let style = if index == last { NOTE.right() } else { NOTE.centre() };
+            self.text(
+                style,
+                (axis.x(plot, stop as f64), plot.bottom() + 12.0),
+                crate::facts::whole(stop as f64),
+            );
+        }
+        self.text(NOTE.centre(), (plot.centre().0, plot.bottom() + 29.0), title);
+        if let Some(knob) = knob {
+            let half = plot.width / last as f64 / 2.0;
+            let area = Rect { x: plot.x - half, width: plot.width + 2.0 * half, ..plot };
+            self.spot(area, Some((knob, stops.len())), None);
+        }
+        axis
+    }
+
     pub fn rule_up(&mut self, plot: Rect, axis: LogAxis, text: fn(f64) -> String) {
         for tick in axis.ticks(plot.height, 26.0) {
             let y = axis.y(plot, tick);

@@ -2,10 +2,13 @@
 
 mod axis;
 mod layout;
+pub mod machines;
 mod memory;
+pub mod models;
+pub mod networks;
 mod timings;
 mod warps;
 
 pub use axis::LogAxis;
 pub use layout::{below, capitalised};
-pub use timings::{Bar, is_clearly_more};
+pub use timings::{Bar, change, is_clearly_more, outcome};

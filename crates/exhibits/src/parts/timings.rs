@@ -7,7 +7,7 @@ use super::below;
 use crate::Test;
 use crate::ink::{Colour, HEAD, NOTE, Rect, rect};
 use crate::sheet::Sheet;
-use crate::subject::Subject;
+use crate::subject::{CHIP_IDS, Subject};
 
 pub struct Bar {
     pub name: String,
@@ -20,6 +20,25 @@ pub struct Bar {
 /// Two timings of the same work can differ by nearly this much.
 pub fn is_clearly_more(ratio: f64) -> bool {
     ratio > 1.2
+}
+
+/// `lead` is how many times faster the GPU was than the CPU. Gives who won, and that in words.
+pub fn outcome(gpu: Subject, lead: f64) -> (&'static str, String) {
+    let (gpu, cpu) = (gpu.noun(), Subject::Cpu.noun());
+    match (is_clearly_more(lead), is_clearly_more(1.0 / lead)) {
+        (true, _) => ("gpu", format!("{gpu} was {} as fast as {cpu}", times(lead))),
+        (_, true) => ("cpu", format!("{cpu} was {} as fast as {gpu}", times(1.0 / lead))),
+        _ => ("neither", format!("{cpu} and {gpu} took about the same time")),
+    }
+}
+
+/// `ratio` is a second time over a first.
+pub fn change(ratio: f64) -> String {
+    match (is_clearly_more(ratio), is_clearly_more(1.0 / ratio)) {
+        (true, _) => format!("{} slower", times(ratio)),
+        (_, true) => format!("{} faster", times(1.0 / ratio)),
+        _ => "about as fast".into(),
+    }
 }
 
 impl Subject {
@@ -55,9 +74,9 @@ impl Sheet<'_> {
     /// One job on every chip, on one scale. Gives its bottom.
     pub fn contest(&mut self, panel: Rect, workload: Workload, with_copies: bool) -> f64 {
         self.part("times");
-        let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Recorded)));
+        let subjects = self.chips(Subject::Recorded);
         let mut found = Vec::new();
-        for (&subject, id) in subjects.iter().zip(["cpu", "gpu", "software"]) {
+        for (&subject, id) in subjects.iter().zip(CHIP_IDS) {
             let reading = self.reading(subject, subject.test(workload));
             let ms = reading.map(|it| if with_copies { it.total_ms() } else { it.ms });
             found.push((ms, self.amount(&format!("{id}-time"), &subject.name(), ms, duration)));
@@ -98,14 +117,9 @@ impl Sheet<'_> {
     }
 
     /// `lead` is how many times faster the GPU was than the CPU.
-    fn judge(&mut self, gpu: Subject, lead: Option<f64>) {
+    pub fn judge(&mut self, gpu: Subject, lead: Option<f64>) {
         self.label(gpu.label());
-        let (gpu, cpu) = (gpu.noun(), Subject::Cpu.noun());
-        let verdict = lead.map(|lead| match (is_clearly_more(lead), is_clearly_more(1.0 / lead)) {
-            (true, _) => ("gpu", format!("{gpu} was {} as fast as {cpu}", times(lead))),
-            (_, true) => ("cpu", format!("{cpu} was {} as fast as {gpu}", times(1.0 / lead))),
-            _ => ("neither", format!("{cpu} and {gpu} took about the same time")),
-        });
+        let verdict = lead.map(|lead| outcome(gpu, lead));
         self.verdict("winner", "The faster chip", verdict.as_ref().map(|(winner, _)| (*winner).into()));
         self.verdict("verdict", "In words", verdict.map(|(_, words)| words));
     }
@@ -113,12 +127,12 @@ impl Sheet<'_> {
     /// Two jobs on each chip, which has a scale of its own. Its facts are the second's time over the first's.
     pub fn pairing(&mut self, top: f64, jobs: [(Workload, &str); 2]) {
         self.part("times");
-        let subjects = Vec::from_iter([Subject::Cpu].into_iter().chain(self.adapters(Subject::Recorded)));
+        let subjects = self.chips(Subject::Recorded);
         let whole = self.whole(top + 16.0);
         self.line(&[(whole.x, top - 10.0), (whole.right(), top - 10.0)], 1.0, Colour::Rule);
         self.text(NOTE, (whole.x, top + 4.0), "Timed. Each chip has its own scale.");
         let mut y = whole.y;
-        for (index, (&subject, id)) in subjects.iter().zip(["cpu", "gpu", "software"]).enumerate() {
+        for (index, (&subject, id)) in subjects.iter().zip(CHIP_IDS).enumerate() {
             let panel = match self.is_narrow() {
                 true => below(whole, y),
                 false => {
@@ -138,11 +152,7 @@ impl Sheet<'_> {
                     .bar(below(panel, y), Bar { name: name.into(), colour: subject.colour(), share, text });
             }
             let ratio = found[0].zip(found[1]).map(|(first, second)| second / first);
-            let change = ratio.map(|ratio| match (is_clearly_more(ratio), is_clearly_more(1.0 / ratio)) {
-                (true, _) => format!("{} slower", times(ratio)),
-                (_, true) => format!("{} faster", times(1.0 / ratio)),
-                _ => "about as fast".into(),
-            });
+            let change = ratio.map(change);
             self.amount(
                 &format!("{id}-ratio"),
                 &format!("{}: second time over first", subject.name()),

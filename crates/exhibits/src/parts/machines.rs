@@ -1,0 +1,94 @@
+//! A device of the catalogue or the visitor's own, with whatever the reader has typed about it.
+
+use machine::devices::{Device, Kind};
+use matmul::Label;
+use planning::{Rates, Site};
+use race::Accelerator;
+use roofline::Chip;
+
+use crate::Test;
+use crate::knobs::Control::Number;
+use crate::knobs::{Control, Knob, knob};
+use crate::sheet::Sheet;
+use crate::subject::Subject;
+
+pub const PRICE: Control = Number(1.0, 1e7);
+pub const WATTS: Control = Number(1.0, 1e5);
+pub const ELECTRICITY: Knob = knob("electricity", "Dollars a kWh", "0.15", Number(0.0, 100.0));
+pub const COOLING: Knob = knob("cooling", "Cooling, % extra", "30", Number(0.0, 1000.0));
+pub const YEARS: Knob = knob("years", "Years of use", "4", Number(0.1, 100.0));
+pub const EFFICIENCY: Knob = knob("efficiency", "% of peak reached", "40", Number(0.1, 100.0));
+
+/// Whatever is `None` has to be measured, or asked for.
+pub struct Machine {
+    pub name: String,
+    pub is_cpu: bool,
+    pub rates: Option<Rates>,
+    pub watts: Option<f64>,
+    pub price: Option<f64>,
+}
+
+impl Machine {
+    /// The next thing for the reader to do, while a result is missing.
+    pub fn lack(&self) -> &'static str {
+        match (self.rates, self.watts) {
+            (None, _) => "measure it",
+            (_, None) => "type its watts",
+            _ => "type its price",
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// From the knobs for its id, its price and its power.
+    pub fn machine(&mut self, [id, price_knob, watts_knob]: [&'static str; 3]) -> Machine {
+        let (price, watts) = (self.typed(price_knob), self.typed(watts_knob));
+        let Ok(device) = Device::find(self.choice(id)) else {
+            let has_gpu = self.evidence.accelerator == Accelerator::Gpu;
+            let (subject, chip) =
+                if has_gpu { (Subject::Gpu, Chip::Adapter) } else { (Subject::Cpu, Chip::AllCores) };
+            self.footnote("This computer's rates are those that a page can reach, in f32. Its memory is taken to be enough.");
+            let rates = self.reading(subject, Test::Limits(chip));
+            let rates = rates.map(|it| Rates {
+                flops: it.gflops * 1e9,
+                bandwidth: it.gb_s * 1e9,
+                memory: None,
+                bus: None,
+            });
+            self.label(Label::Modelled);
+            return Machine { name: subject.name(), is_cpu: !has_gpu, rates, watts, price };
+        };
+        if device.doubts_any(&["tensor_fp16_tflops", "bandwidth_gbs", "memory_gb"])
+            || device.tensor_fp16_tflops.is_none() && device.is_unverified()
+        {
+            self.footnote(&format!(
+                "The {}'s results rest on figures that nobody has checked.",
+                device.short_name()
+            ));
+        }
+        let listed = device.launch_price_usd.filter(|_| !device.doubts_any(&["launch_price_usd"]));
+        // What is unknown is asked for in plain view.
+        for (knob, known) in [(price_knob, listed), (watts_knob, device.tdp_w)] {
+            self.tuck(known.map(|_| knob).as_slice());
+        }
+        Machine {
+            name: device.short_name(),
+            is_cpu: device.kind == Kind::Cpu,
+            rates: Some(Rates::of(device)),
+            watts: watts.or(device.tdp_w),
+            price: price.or(listed),
+        }
+    }
+
+    /// With the share of a device's limits that a job reaches.
+    pub fn site(&mut self) -> (Site, f64) {
+        let knobs = [ELECTRICITY, COOLING, YEARS, EFFICIENCY];
+        self.tuck(&knobs.each_ref().map(|knob| knob.name));
+        let [dollars_per_kwh, cooling, years, efficiency] = knobs.map(|knob| {
+            self.given(knob.name, knob.label, self.choice(knob.name));
+            self.typed(knob.name).unwrap_or(1.0)
+        });
+        self.footnote("Each device draws its rated power, and costs its launch price unless you type one. Hosts, networks and buildings are left out.");
+        (Site { dollars_per_kwh, cooling: cooling / 100.0, years }, efficiency / 100.0)
+    }
+}

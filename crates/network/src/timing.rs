@@ -1,0 +1,54 @@
+//! Times a step by the rules of a matmul's protocol: check, warm up, sample.
+
+use matmul::protocol::{Stopwatch, completion_lag, doubts};
+use matmul::{Doubt, Error, Host, Result, Timing};
+
+use crate::{Weights, Work};
+
+const SAMPLING_MS: f64 = 150.0;
+/// Of a step's change. Sums differ by their order, and a signal near zero may fall on either side of it.
+const TOLERANCE: f64 = 0.01;
+
+/// One chip that holds one design's stores. Each call ends when the chip has finished.
+pub trait Trainer {
+    async fn load(&mut self, weights: &Weights, steps_done: usize) -> Result<()>;
+
+    /// Gives the milliseconds by the chip's own clock, if they are all that the work costs.
+    async fn work(&mut self, work: Work, repeats: u32) -> Result<Option<f64>>;
+
+    async fn weights(&mut self) -> Result<Weights>;
+
+    async fn round_trip(&mut self) -> Result<()>;
+}
+
+/// `expected` is the untrained network after one step by another kernel.
+pub async fn check_first_step(chip: &mut impl Trainer, expected: &Weights) -> Result<()> {
+    let untrained = Weights::untrained(expected.width);
+    chip.load(&untrained, 0).await?;
+    chip.work(Work::Training, 1).await?;
+    let distance = |from: &Weights| {
+        from.numbers.iter().zip(&expected.numbers).map(|(a, b)| f64::from(a - b).powi(2)).sum::<f64>().sqrt()
+    };
+    match distance(&chip.weights().await?) / distance(&untrained) {
+        error if error <= TOLERANCE => Ok(()),
+        error => Err(Error::WrongResult(format!("a step of training was off by {:.0}%", 100.0 * error))),
+    }
+}
+
+pub async fn time(
+    work: Work,
+    chip: &mut impl Trainer,
+    expected: &Weights,
+    host: &impl Host,
+) -> Result<(Timing, Vec<Doubt>)> {
+    check_first_step(chip, expected).await?;
+    // Whoever asks for an answer has to wait for it.
+    let lag_ms = match work {
+        Work::Inference => 0.0,
+        _ => completion_lag(host, async || chip.round_trip().await).await?,
+    };
+    let run = async |repeats, _: &dyn Fn(f64)| chip.work(work, repeats).await;
+    let timing = Stopwatch { host, lag_ms }.sample(SAMPLING_MS, &|_| {}, run).await?;
+    let sample_ms = timing.ms.median * f64::from(timing.runs_per_sample);
+    Ok((timing, doubts(timing, None, sample_ms, host.tick_ms(), lag_ms)))
+}

@@ -1,0 +1,40 @@
+//! Language models, by their shapes.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Model {
+    pub parameters: f64,
+    pub layers: f64,
+    pub width: f64,
+    /// Of a token's key in one layer, and of its value. It is less than the width where heads share them.
+    pub key_width: f64,
+}
+
+/// As (id, name, shape).
+pub const PRESETS: [(&str, &str, Model); 5] = [
+    ("gpt2", "GPT-2", Model::gpt2(12.0, 768.0)),
+    ("gpt2-xl", "GPT-2 XL", Model::gpt2(48.0, 1600.0)),
+    ("llama-7b", "Llama 2 7B", Model::llama(32.0, 4096.0, 1.0, 11_008.0)),
+    ("llama-13b", "Llama 2 13B", Model::llama(40.0, 5120.0, 1.0, 13_824.0)),
+    ("llama-70b", "Llama 2 70B", Model::llama(80.0, 8192.0, 8.0 / 64.0, 28_672.0)),
+];
+
+impl Model {
+    /// Every matrix and norm has biases, positions are learnt, and the output reuses the embedding.
+    const fn gpt2(layers: f64, width: f64) -> Self {
+        let (vocabulary, positions, hidden) = (50_257.0, 1024.0, 4.0 * width);
+        let attention = 4.0 * (width + 1.0) * width;
+        let mlp = (width + 1.0) * hidden + (hidden + 1.0) * width;
+        let norm = 2.0 * width;
+        let parameters = (vocabulary + positions) * width + layers * (attention + mlp + 2.0 * norm) + norm;
+        Self { parameters, layers, width, key_width: width }
+    }
+
+    /// No biases, a gated MLP, and an output matrix of its own.
+    const fn llama(layers: f64, width: f64, key_heads_per_head: f64, hidden: f64) -> Self {
+        let (vocabulary, key_width) = (32_000.0, width * key_heads_per_head);
+        let attention = 2.0 * width * (width + key_width);
+        let parameters =
+            2.0 * vocabulary * width + layers * (attention + 3.0 * width * hidden + 2.0 * width) + width;
+        Self { parameters, layers, width, key_width }
+    }
+}

@@ -1,0 +1,128 @@
+//! Trains and times the network, on one core and on the adapter.
+
+use exhibits::Reading;
+use gpu::GpuTrainer;
+use js_sys::{ArrayBuffer, Float32Array};
+use matmul::{CpuKernel, Error, Result};
+use network::{Design, Run, Score, Trainer, Weights, Work};
+use worker::cpu::{Answer, Request};
+
+use super::bench::bench;
+use super::turn::Turn;
+use super::worker::Worker;
+
+/// A worker, which goes back to the pool when this is dropped.
+struct Core {
+    worker: Option<Worker>,
+    design: Design,
+    kernel: CpuKernel,
+}
+
+impl Core {
+    async fn hire(design: Design) -> Result<Self> {
+        Ok(Self { worker: bench().pool.hire(1).await?.pop(), design, kernel: CpuKernel::Simd })
+    }
+
+    /// The numbers go to the worker, and come back as it leaves them.
+    async fn exchange(&mut self, request: Request, numbers: &[f32]) -> Result<(Answer, Vec<f32>)> {
+        let worker = self.worker.as_mut().ok_or_else(|| Error::Failed("No worker was free.".into()))?;
+        let block: ArrayBuffer = Float32Array::from(numbers).buffer();
+        let (answer, blocks) = worker.exchange(&request, vec![block], &|_| {}).await?;
+        Ok((answer, blocks.first().map(|block| Float32Array::new(block).to_vec()).unwrap_or_default()))
+    }
+
+    async fn score(&mut self, weights: &Weights) -> Result<Score> {
+        let (_, numbers) = self.exchange(Request::Score(self.design), &weights.numbers).await?;
+        Ok(Score { loss: numbers[0], accuracy: numbers[1] })
+    }
+
+    /// By plain loops, which share no code with the kernels that are timed.
+    async fn first_step(&mut self) -> Result<Weights> {
+        self.kernel = CpuKernel::Reordered;
+        self.load(&Weights::untrained(self.design.width), 0).await?;
+        self.kernel = CpuKernel::Simd;
+        self.work(Work::Training, 1).await?;
+        self.weights().await
+    }
+}
+
+impl Drop for Core {
+    fn drop(&mut self) {
+        bench().pool.release(self.worker.take().into_iter().map(|worker| (worker, 0)));
+    }
+}
+
+impl Trainer for Core {
+    async fn load(&mut self, weights: &Weights, steps_done: usize) -> Result<()> {
+        let request = Request::LoadNetwork { design: self.design, kernel: self.kernel, steps_done };
+        self.exchange(request, &weights.numbers).await.map(drop)
+    }
+
+    async fn work(&mut self, work: Work, repeats: u32) -> Result<Option<f64>> {
+        Ok(Some(self.exchange(Request::Train { work, repeats }, &[]).await?.0.ms))
+    }
+
+    async fn weights(&mut self) -> Result<Weights> {
+        let (_, numbers) = self.exchange(Request::ReadWeights, &vec![0.0; self.design.parameters()]).await?;
+        Ok(Weights { width: self.design.width, numbers })
+    }
+
+    async fn round_trip(&mut self) -> Result<()> {
+        self.exchange(Request::Nothing, &[]).await.map(drop)
+    }
+}
+
+impl Turn {
+    pub(super) async fn time_step(&self, design: Design, work: Work, on_adapter: bool) -> Result<Reading> {
+        let host = &self.bench.host;
+        let time = async {
+            let mut core = Core::hire(design).await?;
+            let expected = core.first_step().await?;
+            match on_adapter {
+                true => {
+                    network::time(
+                        work,
+                        &mut GpuTrainer::new(self.gpu()?, design, host).await?,
+                        &expected,
+                        host,
+                    )
+                    .await
+                }
+                false => network::time(work, &mut core, &expected, host).await,
+            }
+        };
+        let (timing, doubts) = self.timing(true, time).await?;
+        Ok(Reading::timed(timing, None, &doubts))
+    }
+
+    /// The chips take laps in turn, whichever is behind, so that neither disturbs the other's clock.
+    /// `report` gets the CPU's run and the adapter's after each.
+    pub async fn train(&self, mut runs: [Run; 2], report: impl Fn(&[Run; 2])) -> Result<()> {
+        let (host, design) = (&self.bench.host, runs[0].design);
+        let [mut core, mut scorer] = [Core::hire(design).await?, Core::hire(design).await?];
+        let expected = core.first_step().await?;
+        network::check_first_step(&mut core, &expected).await?;
+        self.timing(true, runs[0].resume(&mut core, host)).await?;
+        let mut adapter = None;
+        if let Ok(gpu) = self.gpu() {
+            let trainer = adapter.insert(GpuTrainer::new(gpu, design, host).await?);
+            network::check_first_step(trainer, &expected).await?;
+            self.timing(true, runs[1].resume(trainer, host)).await?;
+        }
+
+        loop {
+            let [own, other] = &mut runs;
+            let clock = |run: &Run| run.laps.last().map_or(0.0, |lap| lap.ms);
+            let score = async |weights: &Weights| scorer.score(weights).await;
+            match adapter
+                .as_mut()
+                .filter(|_| !other.is_over() && (own.is_over() || clock(other) < clock(own)))
+            {
+                Some(trainer) => self.timing(true, other.lap(trainer, score, host)).await?,
+                None if own.is_over() => return Ok(()),
+                None => self.timing(true, own.lap(&mut core, score, host)).await?,
+            }
+            report(&runs);
+        }
+    }
+}
