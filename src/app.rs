@@ -2,14 +2,17 @@
 
 use leptos::prelude::*;
 use matmul::{Build, GpuKernel, Recipe, published};
+use teaching::Room;
 use wasm_bindgen::prelude::*;
 
+use crate::embedding;
 use crate::exhibit::Gathering;
 use crate::pages::Page;
 use crate::platform::bench::bench;
 use crate::platform::loader::{self, Loader};
 use crate::platform::{script_api, watch};
 use crate::racing::Racing;
+use crate::rest::Rest;
 use crate::route::Route;
 use crate::settings::{Link, Settings};
 use crate::stage::Edited;
@@ -20,6 +23,8 @@ use crate::study::Study;
 pub struct App {
     pub route: RwSignal<Route>,
     pub settings: RwSignal<Settings>,
+    /// While the code for a link's page is being fetched, or could not be.
+    pub awaited: RwSignal<Option<Result<(), String>>>,
     /// What was wrong with the link.
     pub notes: RwSignal<Vec<String>>,
     /// Fires when a link is opened, as opposed to when a control changes a setting.
@@ -51,9 +56,42 @@ impl App {
         Self { settings, tuned: tuned_recipe(settings, self.racing), ..self }
     }
 
-    /// A link to another page, which keeps the theme.
+    /// A link to another page, which keeps the theme, and stays an embed if this is one.
     pub fn link_to(self, route: &Route) -> String {
-        Settings { theme: self.settings.read().theme, ..Settings::default() }.to_hash(route)
+        self.settings.read().framing().to_hash(route)
+    }
+
+    pub fn is_embedded(self) -> bool {
+        self.settings.read().embed
+            || embedding::is_framed() && matches!(*self.route.read(), Route::Figure(_) | Route::Exhibit(_))
+    }
+
+    /// What has been measured stays.
+    pub fn cancel_work(self) {
+        self.racing.cancel();
+        self.study.cancel();
+        self.gathering.measuring.cancel();
+        self.gathering.training.cancel();
+    }
+
+    /// The one in the address bar.
+    pub fn open_link(self) {
+        self.cancel_work();
+        let Some(Link { route, settings, notes }) = current_link() else {
+            self.awaited.set(Some(Ok(())));
+            return leptos::task::spawn_local(async move {
+                let outcome = Rest::load().await;
+                // Meanwhile the visitor may have gone back to the race.
+                if self.awaited.read_untracked().is_some() {
+                    outcome.map_or_else(|cause| self.awaited.set(Some(Err(cause))), |()| self.open_link());
+                }
+            });
+        };
+        self.route.set(route);
+        self.settings.set(settings);
+        self.notes.set(notes);
+        self.awaited.set(None);
+        self.link_opened.notify();
     }
 
     /// One part of the settings, which is quiet while the others change.
@@ -68,14 +106,17 @@ pub fn start(loader: Loader) {
     if let Some(loading) = document().get_element_by_id("loading") {
         loading.remove();
     }
+    if loader::get().is_scorm() && hash().is_empty() {
+        let _ = window().location().replace("#/puzzles?embed=true");
+    }
     leptos::mount::mount_to_body(|| {
-        let Link { route, settings, notes } = current_link();
-        let settings = RwSignal::new(settings);
+        let settings = RwSignal::new(Settings::default());
         let racing = Racing::new(settings);
         let app = App {
-            route: RwSignal::new(route),
+            route: RwSignal::new(Route::Race),
+            awaited: RwSignal::new(None),
             settings,
-            notes: RwSignal::new(notes),
+            notes: RwSignal::default(),
             link_opened: Trigger::new(),
             appearance: Trigger::new(),
             racing,
@@ -85,12 +126,17 @@ pub fn start(loader: Loader) {
             tuned: tuned_recipe(settings, racing),
         };
         provide_context(app);
+        app.open_link();
+        embedding::serve_parent(app);
         follow_address(app);
         follow_theme(app);
         view! { <Page /> }
     });
     leptos::task::spawn_local(async {
         drop(bench().take_turn().await);
+        if current_link().is_none() {
+            let _ = Rest::load().await;
+        }
         script_api::install();
     });
 }
@@ -107,26 +153,22 @@ fn tuned_recipe(settings: RwSignal<Settings>, racing: Racing) -> Memo<Recipe> {
     })
 }
 
-fn current_link() -> Link {
-    Link::parse(&window().location().hash().unwrap_or_default())
+fn hash() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+/// `None` if it takes the rest of the page to read it, and that has not been loaded.
+fn current_link() -> Option<Link> {
+    Link::on_first_screen(&hash()).or_else(|| Some((Rest::get()?.parse)(&hash())))
 }
 
 fn follow_address(app: App) {
-    window_event_listener(leptos::ev::hashchange, move |_| {
-        let Link { route, settings, notes } = current_link();
-        app.racing.cancel();
-        app.study.cancel();
-        app.gathering.measuring.cancel();
-        app.gathering.training.cancel();
-        app.route.set(route);
-        app.settings.set(settings);
-        app.notes.set(notes);
-        app.link_opened.notify();
-    });
+    window_event_listener(leptos::ev::hashchange, move |_| app.open_link());
     Effect::new(move |_| {
-        let (route, settings, shown) = (app.route.get(), app.settings.get(), current_link());
+        let (route, settings) = (app.route.get(), app.settings.get());
         // A faulty link stays in the address bar, to be mended, until a setting changes.
-        if (shown.settings != settings || shown.route != route)
+        if app.awaited.read().is_none()
+            && current_link().is_some_and(|shown| shown.settings != settings || shown.route != route)
             && let Ok(history) = window().history()
         {
             // A sandboxed frame may refuse, and loses nothing by it.
@@ -136,7 +178,12 @@ fn follow_address(app: App) {
 }
 
 fn follow_theme(app: App) {
-    let theme = app.setting(|settings| settings.theme);
+    let theme = Memo::new(move |_| match (app.settings.read().theme, &*app.route.read()) {
+        ("auto", Route::Teach(place)) if place.room == Room::Present => "projector",
+        // Its pictures must print well.
+        (_, Route::Teach(place)) if place.room == Room::Worksheet => "light",
+        (theme, _) => theme,
+    });
     Effect::new(move |_| {
         if let Some(root) = document().document_element() {
             let _ = root.set_attribute("data-theme", theme.get());

@@ -42,6 +42,17 @@ impl<T: Send + Sync> Fetched<T> {
         Self { outcome, retry }
     }
 
+    /// Shows `page` once they have arrived. `what` names them meanwhile.
+    pub fn show(self, what: &'static str, page: impl Fn(&'static T) -> AnyView + Send + 'static) -> AnyView {
+        let shown = move || match self.outcome.get() {
+            None => view! { <p class="awaited" role="status" aria-busy="true">"Loading " {what} "…"</p> }
+                .into_any(),
+            Some(Err(message)) => self.failure(message).into_any(),
+            Some(Ok(files)) => page(files),
+        };
+        shown.into_any()
+    }
+
     pub fn failure(self, message: String) -> impl IntoView {
         view! {
             <p class="notice problem" role="alert">

@@ -1,16 +1,15 @@
 //! What the race's kernels would do on the device that the visitor has chosen.
 
 use leptos::prelude::*;
-use matmul::{Build, GpuKernel, Shape, published};
+use matmul::{GpuKernel, Shape, published};
 use race::{Accelerator, Results};
 use replay::Forecast;
+use worker::opening::{self, SWEEP_SIDES};
 use worker::simulator::{Answer, Request};
 
 use crate::platform::bench::bench;
 use crate::platform::simulator;
 use crate::settings::Settings;
-
-const SWEEP_SIDES: [usize; 8] = [16, 32, 64, 128, 256, 512, 1024, 2048];
 
 /// Every kernel at the race's size, and at that of the published ladder.
 pub fn for_ladder(results: &Results) -> Vec<(GpuKernel, Shape)> {
@@ -41,16 +40,7 @@ impl Forecasts {
         let app = crate::app::App::get();
         let wanted = Memo::new(move |_| {
             let Settings { device, recipe, .. } = app.settings.get();
-            // What won on the visitor's adapter says nothing of another device.
-            let build = |kernel, shape| match kernel {
-                GpuKernel::Tuned => Build::tuned(recipe.unwrap_or_else(|| tuner::Memory::favourite(shape))),
-                _ => kernel.into(),
-            };
-            let request = |(kernel, shape)| Request::Forecast {
-                build: build(kernel, shape),
-                shape,
-                device: device.id.clone(),
-            };
+            let request = |(kernel, shape)| opening::forecast(kernel, recipe, shape, device);
             wants(&app.racing.results.read()).into_iter().map(request).collect::<Vec<_>>()
         });
         let (known, problem) = (RwSignal::new(Vec::<(Request, Forecast)>::new()), RwSignal::new(None));

@@ -7,6 +7,8 @@ pub mod settings;
 #[cfg(target_arch = "wasm32")]
 mod app;
 #[cfg(target_arch = "wasm32")]
+mod embedding;
+#[cfg(target_arch = "wasm32")]
 mod exhibit;
 #[cfg(target_arch = "wasm32")]
 mod fetched;
@@ -27,8 +29,14 @@ mod puzzles;
 #[cfg(target_arch = "wasm32")]
 mod racing;
 #[cfg(target_arch = "wasm32")]
+mod rest;
+#[cfg(target_arch = "wasm32")]
+mod sharing;
+#[cfg(target_arch = "wasm32")]
 mod stage;
 #[cfg(target_arch = "wasm32")]
 mod study;
+#[cfg(target_arch = "wasm32")]
+mod teach;
 #[cfg(target_arch = "wasm32")]
 mod workbench;

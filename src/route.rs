@@ -3,6 +3,7 @@
 use course::Assignment;
 use exhibits::{Exhibit, Knobs};
 use lab::Draft;
+use teaching::{Place, Room};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
@@ -24,6 +25,7 @@ pub enum Route {
     Puzzle(String),
     /// With no work in it, the page where a teacher sets some.
     Homework(Assignment),
+    Teach(Place),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,20 +51,63 @@ impl Figure {
     fn id(self) -> &'static str {
         ["stage", "race", "ladder", "crossover", "roofline", "tuner"][self as usize]
     }
+
+    pub fn title(self) -> &'static str {
+        [
+            "A kernel at work, warp by warp",
+            "Which is faster at multiplying matrices?",
+            "Every kernel's speed",
+            "Where the GPU starts to win",
+            "Each kernel under its chip's roof",
+            "The search for the fastest kernel",
+        ][self as usize]
+    }
+}
+
+/// As (name, id).
+fn links_in(index: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    index.lines().filter_map(|line| line.split_once('[')?.1.strip_suffix(".md)")?.split_once("]("))
 }
 
 impl Route {
-    /// With the chapters and puzzles that the site was built with.
-    pub fn all() -> Vec<Self> {
-        let chapters = course::contents(include_str!("../assets/lessons/index.md")).unwrap_or_default();
-        let puzzles = course::contents(include_str!("../assets/puzzles/index.md")).unwrap_or_default();
-        [Self::Race, Self::Contents, Self::Lab(None), Self::Puzzles, Self::Homework(Assignment::default())]
-            .into_iter()
-            .chain(chapters.into_iter().map(|entry| Self::Lesson { chapter: entry.id, step: None }))
-            .chain(puzzles.into_iter().map(|entry| Self::Puzzle(entry.id)))
-            .chain(Figure::ALL.map(Self::Figure))
-            .chain(exhibits::ALL.iter().map(|exhibit| Self::Exhibit(Knobs::new(exhibit))))
+    /// The indexes that the site was built with.
+    pub const CHAPTERS: &str = include_str!("../assets/lessons/index.md");
+    pub const PUZZLES: &str = include_str!("../assets/puzzles/index.md");
+
+    /// Every page, chapter, puzzle and figure. The first screen has this, so it must not call the course.
+    pub fn paths() -> Vec<String> {
+        let pages = [
+            Self::Race,
+            Self::Contents,
+            Self::Lab(None),
+            Self::Puzzles,
+            Self::Homework(Assignment::default()),
+        ];
+        let routes = (pages.into_iter())
+            .chain(Room::ALL.map(|room| Self::Teach(Place::new(room))))
+            .chain(links_in(Self::CHAPTERS).map(|(_, id)| Self::Lesson { chapter: id.into(), step: None }))
+            .chain(links_in(Self::PUZZLES).map(|(_, id)| Self::Puzzle(id.into())))
+            .chain(Figure::ALL.map(Self::Figure));
+        routes
+            .map(|route| route.path())
+            .chain(exhibits::IDS.iter().map(|id| format!("#/figure/{id}")))
             .collect()
+    }
+
+    pub fn name_in(index: &'static str, id: &str) -> Option<String> {
+        links_in(index).find(|link| link.1 == id).map(|link| link.0.into())
+    }
+
+    /// Whether hiding that part of an embed would change it.
+    pub fn has_part(&self, part: &str) -> bool {
+        match self {
+            Self::Figure(Figure::Stage) => part != "navigation",
+            Self::Figure(_) => part == "options",
+            Self::Exhibit(_) => ["title", "player", "sentence"].contains(&part),
+            Self::Lesson { .. } => ["player", "options"].contains(&part),
+            Self::Puzzle(_) => part == "navigation",
+            _ => false,
+        }
     }
 
     pub fn step(chapter: &str, step: &str) -> Self {
@@ -78,19 +123,35 @@ impl Route {
             Self::Puzzles => "#/puzzles".into(),
             Self::Puzzle(id) => format!("#/puzzles/{id}"),
             Self::Homework(_) => "#/homework".into(),
+            Self::Teach(place) => format!("#/teach{}", place.room.path()),
             Self::Contents => "#/learn".into(),
             Self::Lesson { chapter, step: None } => format!("#/learn/{chapter}"),
             Self::Lesson { chapter, step: Some(step) } => format!("#/learn/{chapter}/{step}"),
         }
     }
 
+    /// The race, or one of its figures.
+    pub fn on_first_screen(path: &str) -> Option<Self> {
+        match path.trim_matches(['#', '/']) {
+            "" => Some(Self::Race),
+            path => Figure::ALL
+                .into_iter()
+                .find(|it| Some(it.id()) == path.strip_prefix("figure/"))
+                .map(Self::Figure),
+        }
+    }
+
     pub fn find(path: &str) -> Option<Self> {
+        Self::on_first_screen(path).or_else(|| Self::further(path))
+    }
+
+    fn further(path: &str) -> Option<Self> {
         Some(match Vec::from_iter(path.trim_matches(['#', '/']).split('/'))[..] {
-            [""] => Self::Race,
-            ["figure", id] => match Figure::ALL.into_iter().find(|figure| figure.id() == id) {
-                Some(figure) => Self::Figure(figure),
-                None => Self::Exhibit(Knobs::new(Exhibit::find(id)?)),
-            },
+            ["figure", id] => Self::Exhibit(Knobs::new(Exhibit::find(id)?)),
+            ["teach"] => Self::Teach(Place::new(Room::Home)),
+            ["teach", id] => {
+                Self::Teach(Place::new(Room::ALL.into_iter().find(|it| it.path().get(1..) == Some(id))?))
+            }
             ["learn"] => Self::Contents,
             ["learn", chapter] => Self::Lesson { chapter: chapter.into(), step: None },
             ["learn", chapter, step] => Self::step(chapter, step),
@@ -107,6 +168,7 @@ impl Route {
         match (self, name) {
             (Self::Exhibit(knobs), _) => knobs.has(name).then(|| knobs.set(name, value)),
             (Self::Homework(assignment), _) => assignment.set(name, value),
+            (Self::Teach(place), _) => place.set(name, value),
             (Self::Lab(link), "kernel") => {
                 Some(Draft::from_link(value).map(|draft| *link = Some(LabLink::Carried(Box::new(draft)))))
             }
@@ -127,6 +189,7 @@ impl Route {
         match self {
             Self::Exhibit(knobs) => knobs.changed().collect(),
             Self::Homework(assignment) => assignment.settings().collect(),
+            Self::Teach(place) => place.settings(),
             Self::Lab(Some(LabLink::Starter(id))) => vec![("start", id.to_string())],
             Self::Lab(Some(LabLink::Carried(draft))) => vec![("kernel", draft.to_link())],
             _ => Vec::new(),

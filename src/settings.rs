@@ -43,6 +43,34 @@ impl Level {
     }
 }
 
+/// The parts that an embed goes without.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Hidden([bool; Self::PARTS.len()]);
+
+impl Hidden {
+    /// As (id, name). `style/9-embed.css` hides them.
+    pub const PARTS: [(&str, &str); 6] = [
+        ("title", "Heading"),
+        ("player", "Play buttons"),
+        ("sentence", "Sentence"),
+        ("options", "Settings"),
+        ("code", "Code"),
+        ("navigation", "Links to other puzzles"),
+    ];
+
+    pub fn has(self, part: &str) -> bool {
+        Self::PARTS.iter().zip(self.0).any(|((id, _), is_hidden)| is_hidden && *id == part)
+    }
+
+    pub fn set(&mut self, part: &str, is_hidden: bool) {
+        Self::PARTS.iter().position(|(id, _)| *id == part).into_iter().for_each(|at| self.0[at] = is_hidden);
+    }
+
+    pub fn text(self, between: &str) -> String {
+        Vec::from_iter(Self::PARTS.map(|(id, _)| id).into_iter().filter(|id| self.has(id))).join(between)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// `None` lets the race choose.
@@ -67,6 +95,9 @@ pub struct Settings {
     pub speed: f64,
     /// Where the stage stands still: workgroup, warp and step. `None` lets it play.
     pub at: Option<[u32; 3]>,
+    /// Leaves the site's header out, and keeps to one chapter.
+    pub embed: bool,
+    pub hide: Hidden,
 }
 
 impl Default for Settings {
@@ -87,6 +118,8 @@ impl Default for Settings {
             warp_size: 32,
             speed: 1.0,
             at: None,
+            embed: false,
+            hide: Hidden::default(),
         }
     }
 }
@@ -101,27 +134,39 @@ pub struct Link {
 
 impl Link {
     pub fn parse(hash: &str) -> Self {
-        let (path, query) = hash.split_once('?').unwrap_or((hash, ""));
-        let mut notes = Vec::new();
-        let mut route = Route::find(path).unwrap_or_else(|| {
-            notes.push(format!("There is no page at “{}”, so this is the race.", shortened(path)));
-            Route::Race
-        });
-        let mut settings = Settings::default();
-        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-            let outcome = route.set(&name, &value).unwrap_or_else(|| match &mut route {
+        let (path, pairs) = course::split_link(hash);
+        let lost = format!("There is no page at “{}”, so this is the race.", shortened(&path));
+        let (route, notes) =
+            Route::find(&path).map_or((Route::Race, vec![lost]), |route| (route, Vec::new()));
+        Self { route, settings: Settings::default(), notes }.with(pairs, |link, name, value| {
+            link.route.set(name, value).unwrap_or_else(|| match &mut link.route {
                 // Its message lists the figure's settings.
-                Route::Exhibit(knobs) if !Settings::has(&name) => knobs.set(&name, &value),
-                _ => settings.set(&name, &value),
-            });
-            if let Err(cause) = outcome {
-                notes.push(format!(
-                    "The link's “{}” was ignored. {cause}",
-                    shortened(&format!("{name}={value}"))
-                ));
+                Route::Exhibit(knobs) if !Settings::has(name) => knobs.set(name, value),
+                _ => link.settings.set(name, value),
+            })
+        })
+    }
+
+    /// The same, for the links that need none of the other pages' code.
+    pub fn on_first_screen(hash: &str) -> Option<Self> {
+        let (path, pairs) = course::split_link(hash);
+        let link =
+            Self { route: Route::on_first_screen(&path)?, settings: Settings::default(), notes: Vec::new() };
+        Some(link.with(pairs, |link, name, value| link.settings.set(name, value)))
+    }
+
+    fn with(
+        mut self,
+        pairs: Vec<(String, String)>,
+        set: fn(&mut Self, &str, &str) -> Result<(), String>,
+    ) -> Self {
+        for (name, value) in pairs {
+            if let Err(cause) = set(&mut self, &name, &value) {
+                let setting = shortened(&format!("{name}={value}"));
+                self.notes.push(format!("The link's “{setting}” was ignored. {cause}"));
             }
         }
-        Self { route, settings, notes }
+        self
     }
 
     /// One of the race page's figures, as a lesson names it.
@@ -137,6 +182,11 @@ impl Link {
 }
 
 impl Settings {
+    /// Only those that go along from page to page.
+    pub fn framing(&self) -> Self {
+        Self { theme: self.theme, embed: self.embed, hide: self.hide, ..Self::default() }
+    }
+
     pub fn staged_kernel(&self) -> Kernel {
         if self.level == Level::Core { Kernel::Cpu(self.cpu) } else { Kernel::Gpu(self.gpu) }
     }
@@ -175,6 +225,14 @@ impl Settings {
             "versus" => self.versus = Some(one_of(value, Kernel::all(), |kernel| kernel.id().into())?),
             "warp_size" => self.warp_size = one_of(value, WARP_SIZES, ToString::to_string)?,
             "speed" => self.speed = one_of(value, SPEEDS, ToString::to_string)?,
+            "embed" => self.embed = one_of(value, [true, false], ToString::to_string)?,
+            "hide" => {
+                let mut hide = Hidden::default();
+                for part in value.split(',').filter(|part| !part.is_empty()) {
+                    hide.set(one_of(part, Hidden::PARTS, |(id, _)| id.to_string())?.0, true);
+                }
+                self.hide = hide;
+            }
             "at" => {
                 let numbers: Option<Vec<u32>> = value.split('.').map(|number| number.parse().ok()).collect();
                 let place = numbers.and_then(|numbers| numbers.try_into().ok());
@@ -186,7 +244,7 @@ impl Settings {
     }
 
     /// Each setting as [`Self::set`] reads it.
-    fn texts(&self) -> [(&'static str, String); 15] {
+    fn texts(&self) -> [(&'static str, String); 17] {
         let shape = |shape: Option<Shape>| shape.map(Shape::to_link_text).unwrap_or_default();
         [
             ("size", shape(self.size)),
@@ -204,6 +262,8 @@ impl Settings {
             ("warp_size", self.warp_size.to_string()),
             ("speed", self.speed.to_string()),
             ("at", self.at.map(|place| place.map(|number| number.to_string()).join(".")).unwrap_or_default()),
+            ("embed", self.embed.to_string()),
+            ("hide", self.hide.text(",")),
         ]
     }
 

@@ -95,9 +95,33 @@ fn every_link_leads_somewhere_and_every_figure_is_used() {
             "{exhibit:?}"
         );
     }
-    for route in Route::all() {
-        assert_eq!(Route::find(&route.path()), Some(route));
+    let paths = Route::paths();
+    for path in &paths {
+        assert_eq!(Route::find(path).map(|route| route.path()).as_ref(), Some(path));
     }
+    for (section, index) in [("learn", Route::CHAPTERS), ("puzzles", Route::PUZZLES)] {
+        for entry in course::contents(index).unwrap() {
+            assert!(paths.contains(&format!("#/{section}/{}", entry.id)), "{entry:?}");
+        }
+    }
+}
+
+#[test]
+fn each_lecture_lasts_as_long_as_it_says_and_has_a_note_for_every_step() {
+    let steps = steps();
+    for (text, minutes) in [
+        (include_str!("../assets/lectures/lecture.md"), 50.0),
+        (include_str!("../assets/lectures/demo.md"), 10.0),
+    ] {
+        let slides = course::Lecture::parse(text).unwrap().slides;
+        assert_eq!(slides.iter().map(|slide| slide.minutes).sum::<f64>(), minutes);
+        for slide in slides {
+            let exists = steps.iter().any(|(name, _)| *name == slide.id)
+                || Route::on_first_screen(&slide.id).is_some();
+            assert!(exists && !slide.notes.is_empty(), "{slide:?}");
+        }
+    }
+    assert!(course::Lecture::parse("# A\n\n## cell/growth, soon").unwrap_err().starts_with("Line 3"));
 }
 
 #[test]

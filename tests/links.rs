@@ -59,3 +59,37 @@ fn a_figures_own_settings_travel_with_the_sites() {
     assert_eq!(Some(route), Route::find("#/figure/sectors"));
     assert!(notes[0].contains("from 0 to 8") && notes[1].contains("It has stride"), "{notes:?}");
 }
+
+#[test]
+fn a_link_survives_a_course_system() {
+    let sent = Link::parse("#/figure/occupancy?registers=128&theme=dark");
+    for mangled in [
+        "#/figure/occupancy?registers=128&amp;theme=dark",
+        "#/figure/occupancy?registers=128&amp;amp;theme=dark&#38;fbclid=x",
+        "#/figure/occupancy?registers=128&amp%3Btheme=dark&utm_source=canvas&utm_medium=",
+        "#/figure/occupancy?registers=128&theme=dark?module_item_id=7&gclid=1",
+        "#/figure/occupancy&utm_source=mail&registers=128&theme=dark",
+        "#%2Ffigure%2Foccupancy%3Fregisters%3D128%26theme%3Ddark",
+    ] {
+        assert_eq!(Link::parse(mangled), sent, "{mangled}");
+    }
+    // What a teacher typed stays as it was.
+    let hash = "#/homework?title=Q%26amp%3BA%3F&questions=idle";
+    let Link { route, settings, .. } = Link::parse(hash);
+    assert_eq!(settings.to_hash(&route), hash);
+}
+
+#[test]
+fn the_teach_pages_settings_read_back() {
+    for hash in [
+        "#/teach/present?lecture=demo&steps=cell%2Fgrowth%2Cfigure%2Frace&slide=2",
+        "#/teach/plan?steps=",
+        "#/teach/worksheet?key=true",
+        "#/teach/embed?link=%23%2Ffigure%2Fsectors%3Fstride%3D3%26theme%3Ddark",
+        "#/learn/cell?embed=true&hide=player%2Coptions",
+    ] {
+        let Link { route, settings, notes } = Link::parse(hash);
+        assert_eq!((settings.to_hash(&route), notes), (hash.into(), vec![]));
+    }
+    assert_eq!(Link::parse("#/teach/embed?link=https://x.edu&slide=0&steps=a&hide=all").notes.len(), 4);
+}

@@ -1,5 +1,27 @@
+/** What the build tells the page about its files. */
+interface Manifest {
+  /** On a host: the hashed name of each file that has one, and the packages that lie beside them. */
+  addresses?: Record<string, string | undefined>;
+  downloads?: string[];
+  /** In the single file: each one's content, as gzip in Base64. */
+  packed?: Record<string, string>;
+  scorm?: boolean;
+}
+
+interface Turn {
+  granted: Promise<void>;
+  end(): void;
+}
+
 /** What the page's module needs from the script that loads it. */
 interface Loader {
+  downloads: string[];
+  isScorm: boolean;
+  restFailure(): string;
+  askTurn(): Turn;
+  watchTurns(report: (isAnotherTiming: boolean) => void): void;
+  fetchBytes(name: string): Promise<Uint8Array>;
+  snapshot(element: Element): Promise<string>;
   spawn(worker: string): Promise<Worker>;
   fetchText(path: string): Promise<string>;
   readText(file: Blob): Promise<string>;
@@ -10,11 +32,11 @@ interface Loader {
   fail(message: string): void;
 }
 
-/** Defined by wasm-bindgen's glue, which the build puts in front of each script. */
+/** Defined by wasm-bindgen's glue, which the build puts in front of each worker's script. */
 declare const wasm_bindgen: {
   (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
-  /** Only in the page's module. */
-  start(loader: Loader): void;
+  /** Only in the simulator's. */
+  opening_answers(): Uint8Array;
 };
 
 /** What the page's module needs from an editor. Lines count from 1. */
@@ -30,6 +52,8 @@ interface KernelEditor {
 }
 
 interface Window {
+  /** Defined once `snapshot.ts` has loaded. */
+  takeSnapshot?: (element: Element) => Promise<string>;
   /** Defined once `editor.ts` has loaded. */
   createKernelEditor?: (parent: Element, text: string, onEdit: (text: string) => void, onBreakpoints: (lines: Uint32Array) => void) => KernelEditor;
 }

@@ -1,6 +1,7 @@
 //! Charts, as SVG text. Their colours are the page's CSS variables, so a theme needs no redraw.
 
 mod candidates;
+mod class;
 mod clock;
 mod ladder;
 mod paper;
@@ -10,6 +11,7 @@ mod sheet;
 mod sizes;
 
 pub use candidates::{candidate_at, candidates, describe};
+pub use class::class;
 pub use clock::{ClockState, clock};
 pub use ladder::{ladder, ladder_with};
 pub use roofline::{roofline, roofline_sketch};

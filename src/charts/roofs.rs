@@ -47,6 +47,21 @@ pub(super) struct Mark {
 }
 
 impl Roofs {
+    /// As (chip, kernel or roof, intensity, speed).
+    pub fn rows(&self) -> Vec<[String; 4]> {
+        let chip = || format!("{}{}", self.title, if self.is_modelled { " (modelled)" } else { "" });
+        let roofs = self.ceilings.iter().map(|it| {
+            [chip(), format!("Ridge: {}", it.name), rounded(it.gflops / it.gb_s), rounded(it.gflops)]
+        });
+        roofs
+            .chain(
+                self.marks
+                    .iter()
+                    .map(|it| [chip(), it.name.clone(), rounded(it.intensity), rounded(it.gflops)]),
+            )
+            .collect()
+    }
+
     /// `None` until that chip's limits are measured. The CPU's panel also shows all its cores.
     pub fn measured(run: &Run, on_gpu: bool, tier: Tier) -> Option<Self> {
         let find = |chip| run.limits.iter().find(|limits| limits.chip == chip);

@@ -50,9 +50,8 @@ impl Display {
         };
         Effect::watch(move || is_veiled.get(), move |_, _, _| display.replay(), true);
 
-        let is_moving = Memo::new(move |_| {
-            display.is_playing() && display.is_on_screen.get() && !bench().is_timing.get()
-        });
+        let is_moving =
+            Memo::new(move |_| display.is_playing() && display.is_on_screen.get() && !bench().is_held());
         watch::each_frame(is_moving, move |ms| display.advance(ms));
         display
     }

@@ -15,13 +15,14 @@ pub use display::Display;
 pub use gathering::Gathering;
 
 use crate::app::App;
-use crate::figures::{ChoreButton, Tag};
+use crate::figures::{ChoreButton, EmbedLink, Tag};
 use crate::platform::bench::bench;
 use crate::platform::loader;
 use crate::route::Route;
+use crate::settings::Settings;
 use crate::stage::transport::PlayButtons;
 use knobs::KnobControls;
-use picture::Picture;
+pub use picture::Picture;
 use training::TrainingButtons;
 
 const SCRUB_STOPS: f64 = 200.0;
@@ -45,7 +46,7 @@ pub fn ExhibitCard(
         let own = described.clone();
         view! {
             <button type="button" class="link" hidden=move || *knobs.read() == own on:click=move |_| display.restart_with(described.clone())>"Reset"</button>
-            <a class="link" hidden=is_veiled href=move || app.link_to(&Route::Exhibit(knobs.get()))>"Open alone"</a>
+            <a class="link outward" hidden=is_veiled href=move || app.link_to(&Route::Exhibit(knobs.get()))>"Open alone"</a>
         }
     });
     let failure = move || {
@@ -60,6 +61,7 @@ pub fn ExhibitCard(
                 {move || labels.get().into_iter().map(|label| view! { <Tag label /> }).collect_view()}
                 <div class="actions end">
                     {in_lesson}
+                    <EmbedLink link=move || Settings::default().to_hash(&Route::Exhibit(knobs.get())) />
                     <button type="button" class="link" hidden=is_veiled aria-expanded=move || has_table.get().to_string() on:click=move |_| has_table.set(!has_table.get())>"Table"</button>
                 </div>
             </header>

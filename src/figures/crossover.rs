@@ -1,10 +1,13 @@
 use leptos::prelude::*;
+use matmul::units::duration;
+use race::Side;
 
-use super::SaveChart;
 use super::parts::{Chart, RunTag};
+use super::{ChartTable, SaveChart, Tools};
 use crate::app::App;
 use crate::charts;
 use crate::forecasts::{self, Forecasts};
+use crate::route::Figure;
 
 #[component]
 pub fn Crossover() -> impl IntoView {
@@ -18,6 +21,27 @@ pub fn Crossover() -> impl IntoView {
             .map_or("Twice the size is eight times the work".into(), |it| it.claim(&results))
     };
     let toggle = move |event| app.settings.update(|settings| settings.copies = event_target_checked(&event));
+    let has_table = RwSignal::new(false);
+    let rows = move || {
+        let results = results.read();
+        let timed = Side::BOTH.into_iter().flat_map(|side| results.by_size(side)).map(|it| {
+            [
+                it.kernel.id().into(),
+                it.shape.to_string(),
+                duration(it.milliseconds(copies.get()).median),
+                results.label.word().into(),
+            ]
+        });
+        let modelled = forecasts.get().into_iter().map(|it| {
+            [
+                matmul::Kernel::Gpu(it.build.kernel).id().into(),
+                it.shape.to_string(),
+                duration(it.milliseconds(copies.get())),
+                "modelled".into(),
+            ]
+        });
+        timed.chain(modelled).collect()
+    };
     view! {
         <section class="card crossover" id="crossover">
             <header>
@@ -25,12 +49,14 @@ pub fn Crossover() -> impl IntoView {
                 <Show when=move || !results.read().sweep.is_empty()><RunTag /></Show>
                 <span class="end"></span>
                 <SaveChart name="sizes" notes=Signal::derive(move || vec![if copies.get() { "With copies." } else { "Without copies." }.into()]) />
+                <Tools figure=Figure::Crossover has_table />
             </header>
             <label class="check"><input type="checkbox" prop:checked=copies on:change=toggle /> "With copies"</label>
             <Chart
                 draw=move |width, height| charts::sizes(&results.read(), &forecasts.read(), copies.get(), width, height)
-                description="Time against the size of square matrices. The table below has the numbers."
+                description="Time against the size of square matrices. Its Table button gives the numbers."
             />
+            <ChartTable is_open=has_table name="Times" columns=["Kernel", "Size", "Time", "Source"] rows />
         </section>
     }
 }

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use matmul::Label;
-use results::{LARGEST_FILE, Run, Unreadable};
+use results::{Code, LARGEST_FILE, Run, Unreadable};
 use wasm_bindgen_futures::JsFuture;
 
+use super::CopyButton;
 use super::parts::Tag;
 use super::save::describe_machine;
 use crate::app::App;
@@ -81,7 +82,23 @@ pub fn Files() -> impl IntoView {
                 <button type="button" on:click=open_ours>"See an H100's run"</button>
             </div>
             <p class="caveat" role="alert" id="file-problem">{problem}</p>
+            <ResultCode />
         </section>
+    }
+}
+
+/// For a teacher who is charting the class.
+#[component]
+pub fn ResultCode() -> impl IntoView {
+    let App { study, racing, .. } = App::get();
+    let code = Memo::new(move |_| {
+        Code::of(&study.run.read()).filter(|_| !racing.is_running()).map(|it| it.to_string())
+    });
+    move || {
+        let code = code.get()?;
+        Some(
+            view! { <p class="result-code">"Your result code, for a class: " <code id="result-code">{code.clone()}</code> <CopyButton text=Signal::stored(code) /></p> },
+        )
     }
 }
 

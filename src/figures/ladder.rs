@@ -1,12 +1,14 @@
 use leptos::prelude::*;
 use matmul::published::{self, Rung};
-use matmul::{Labelled, Measurement};
+use matmul::units::rounded;
+use matmul::{Kernel, Labelled, Measurement};
 
 use super::parts::{Chart, RunTag, Tag};
-use super::{Choice, SaveChart, device_options};
+use super::{ChartTable, Choice, SaveChart, Tools, device_options};
 use crate::app::App;
 use crate::charts;
 use crate::forecasts::Forecasts;
+use crate::route::Figure;
 
 #[component]
 pub fn Ladder() -> impl IntoView {
@@ -50,6 +52,30 @@ pub fn Ladder() -> impl IntoView {
             .map(|(kernel, error)| view! { <p class="caveat">{format!("{}: {error}", kernel.id())}</p> })
             .collect_view()
     };
+    let has_table = RwSignal::new(false);
+    let rows = move || {
+        let row = |kernel: Kernel| {
+            let modelled = modelled
+                .read()
+                .iter()
+                .find(|it| Kernel::Gpu(it.build.kernel) == kernel)
+                .map(|it| it.gflops());
+            let rung =
+                published::LADDER.iter().find(|rung| rung.counterpart.map(Kernel::Gpu) == Some(kernel));
+            let speeds = [
+                results.read().of(kernel).map(Measurement::gflops),
+                modelled,
+                rung.map(|it| it.gflops.into()),
+            ];
+            let [timed, modelled, published] = speeds.map(|speed| speed.map_or("–".into(), rounded));
+            [kernel.id().into(), timed, modelled, published]
+        };
+        let own = study
+            .shown_own_runs()
+            .into_iter()
+            .map(|run| [run.name, rounded(run.gflops), "–".into(), "–".into()]);
+        Kernel::all().map(row).chain(own).collect()
+    };
     view! {
         <section class="card ladder" id="ladder">
             <header>
@@ -57,10 +83,11 @@ pub fn Ladder() -> impl IntoView {
                 <Show when=move || !results.read().ladder.is_empty() || !study.own_runs.read().is_empty()><RunTag /></Show>
                 <span class="end"></span>
                 <SaveChart name="ladder" notes=Signal::derive(credits) />
+                <Tools figure=Figure::Ladder has_table />
             </header>
             <Chart
                 draw=move |width, _| charts::ladder_with(&results.read(), &modelled.read(), &study.shown_own_runs(), width)
-                description="Every kernel's speed in GFLOP/s, without copies. The table below has the numbers."
+                description="Every kernel's speed in GFLOP/s, without copies. Its Table button gives the numbers."
             />
             <div class="footnote model">
                 <i class="ring diamond"></i>
@@ -74,6 +101,7 @@ pub fn Ladder() -> impl IntoView {
             <p class="footnote">{key}</p>
             {failures}
             <p class="caveat">{forecasts.problem}</p>
+            <ChartTable is_open=has_table name="Speeds" columns=["GFLOP/s", "Timed", "Modelled", "Published"] rows />
         </section>
     }
 }

@@ -1,15 +1,16 @@
 //! The result of the race: the verdict, and the two runs on one clock.
 
 use leptos::prelude::*;
-use matmul::units::rounded;
+use matmul::units::{duration, rounded};
 use matmul::{Adapter, Label, Labelled, published};
 use race::{Accelerator, Lineup, Side, Verdict};
 
-use super::SaveChart;
 use super::parts::{Chart, RunTag, Tag};
+use super::{ChartTable, SaveChart, Tools};
 use crate::app::App;
 use crate::charts::{self, ClockState};
 use crate::platform::bench::bench;
+use crate::route::Figure;
 
 #[component]
 pub fn Outcome() -> impl IntoView {
@@ -66,29 +67,43 @@ pub fn Outcome() -> impl IntoView {
             {published.map(|text| view! { <p>{text} " " <Tag label=published::Rung::LABEL /></p> })}
         })
     };
+    let has_table = RwSignal::new(false);
+    let rows = move || {
+        let results = racing.results.read();
+        let row = |side| {
+            let runner = results.runner(side)?;
+            let [alone, total] =
+                [false, true].map(|with_copies| duration(runner.milliseconds(with_copies).median));
+            Some([device(results.lineup, side), alone, total, rounded(runner.gflops())])
+        };
+        Side::BOTH.into_iter().filter_map(row).collect()
+    };
     view! {
         <section class="card outcome" id="outcome">
             <header>
                 <h2>{title}</h2>
                 <Show when=move || verdict.read().is_some() || is_recording.get()><RunTag /></Show>
+                <span class="end"></span>
                 <Show when=move || verdict.read().is_some()>
-                    <button type="button" class="link end" disabled=move || racing.is_running() on:click=move |_| racing.play_again()>
+                    <button type="button" class="link" disabled=move || racing.is_running() on:click=move |_| racing.play_again()>
                         "Play again"
                     </button>
                     <SaveChart name="race" />
                 </Show>
+                <Tools figure=Figure::Race has_table />
             </header>
             <p class="headline" role="status">{headline}</p>
             <Show
                 when=move || !is_recording.get() || verdict.read().is_some()
                 fallback=|| view! { <p class="words">"It does not hold both runners, so there is no winner. The ladder has every kernel in it."</p> }
             >
-                <Chart draw description="The two runs on one clock. The table below has the numbers." />
+                <Chart draw description="The two runs on one clock. Its Table button gives the numbers." />
             </Show>
             <div class="words" id="verdict">
                 {words}
                 <Show when=move || !is_recording.get()><Explanation is_brief=Signal::derive(move || verdict.read().is_some()) /></Show>
             </div>
+            <ChartTable is_open=has_table name="The two runs" columns=["Runner", "Compute", "With copies", "GFLOP/s"] rows />
         </section>
     }
 }

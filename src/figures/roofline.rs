@@ -7,10 +7,11 @@ use results::Run;
 use roofline::{Chip, Limits, Placing, Tier};
 
 use super::parts::{Chart, ChoreButton, RunTag, Tag};
-use super::{Choice, SaveChart};
+use super::{ChartTable, Choice, SaveChart, Tools};
 use crate::app::App;
 use crate::charts::{self, Roofs};
 use crate::forecasts::Forecasts;
+use crate::route::Figure;
 
 #[component]
 pub fn Roofline() -> impl IntoView {
@@ -62,6 +63,11 @@ pub fn Roofline() -> impl IntoView {
             </div>
         }
     };
+    let has_table = RwSignal::new(false);
+    let rows = move || {
+        let modelled = needs_model.get().then(|| Roofs::modelled(device.get(), &forecasts.read()));
+        cpu.get().into_iter().chain(gpu.get()).chain(modelled).flat_map(|roofs| roofs.rows()).collect()
+    };
     view! {
         <section class="card roofline" id="roofline">
             <header>
@@ -71,6 +77,7 @@ pub fn Roofline() -> impl IntoView {
                 <Show when=has_limits><Choice setting="tier" label="Whose bytes an intensity counts" quiet=true options=tiers.clone() /></Show>
                 <ChoreButton chore id="find-limits" text=Signal::derive(move || if has_limits() { "Measure again" } else { "Measure the limits" }) start=move || app.study.find_limits() />
                 <SaveChart name="roofline" notes=Signal::derive(move || needs_model.get().then(model_note).into_iter().collect()) />
+                <Tools figure=Figure::Roofline has_table />
             </header>
             <p class="words">
                 "A chip has two limits: how fast it multiplies, and how fast bytes reach it. A kernel that does more with each \
@@ -85,12 +92,13 @@ pub fn Roofline() -> impl IntoView {
                     <div class="panel">
                         <Chart
                             draw=move |width, _| charts::roofline(&Roofs::modelled(device.get(), &forecasts.read()), width)
-                            description="The same for a modelled GPU. The ladder has its numbers."
+                            description="The same for a modelled GPU. Its Table button gives the numbers."
                         />
                         <p class="footnote">{model_note} " " <Tag label=Label::Published /> " " <Tag label=replay::Forecast::LABEL /></p>
                     </div>
                 </Show>
             </div>
+            <ChartTable is_open=has_table name="Kernels under their roofs" columns=["Chip", "Kernel", "FLOPs a byte", "GFLOP/s"] rows />
             <Show when=has_limits>
                 <details class="limits">
                     <summary>"Every limit"</summary>

@@ -1,12 +1,12 @@
 //! The search for this adapter's fastest kernel, as it fills in.
 
 use leptos::prelude::*;
-use matmul::units::times;
+use matmul::units::{rounded, times};
 use matmul::{Adapter, GpuKernel, Recipe};
 use tuner::{Family, PATIENCE_MS, Search};
 
-use super::SaveChart;
 use super::parts::{Chart, ChoreButton, RunTag};
+use super::{ChartTable, SaveChart, Tools};
 use crate::app::App;
 use crate::charts;
 use crate::platform::bench::bench;
@@ -124,6 +124,15 @@ pub fn Tuner() -> impl IntoView {
             stage.scroll_into_view();
         }
     };
+    let has_table = RwSignal::new(false);
+    let rows = move || {
+        search
+            .get()
+            .trials
+            .into_iter()
+            .map(|it| [it.recipe, it.gflops.map_or("failed".into(), rounded)])
+            .collect()
+    };
     view! {
         <section class="card tuner" id="tuner">
             <header>
@@ -132,6 +141,7 @@ pub fn Tuner() -> impl IntoView {
                 <span class="end"></span>
                 <Show when=move || bench().open_adapter().is_some()><ChoreButton chore=study.tuning id="tune" text start /></Show>
                 <SaveChart name="tuner" notes=Signal::derive(move || vec![note()]) />
+                <Tools figure=Figure::Tuner has_table />
             </header>
             <p class="words">
                 "The Tuned kernel is written by a program, from a recipe. No recipe is best on every chip, so the \
@@ -150,6 +160,7 @@ pub fn Tuner() -> impl IntoView {
                 </div>
                 <a href=stage_link on:click=show_stage>"Read it, and watch it run"</a>
             </div>
+            <ChartTable is_open=has_table name="Candidates" columns=["Recipe", "GFLOP/s"] rows />
         </section>
     }
 }

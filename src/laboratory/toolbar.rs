@@ -6,7 +6,9 @@ use leptos::prelude::*;
 use super::drafts::{self, Drafts};
 use crate::platform::loader;
 use crate::route::{LabLink, Route};
-use crate::workbench::{OpenButton, SharedLink, file_name};
+use crate::settings::Settings;
+use crate::sharing::SharedLink;
+use crate::workbench::{OpenButton, file_name};
 
 #[component]
 pub fn Toolbar(drafts: Drafts) -> impl IntoView {
@@ -38,7 +40,9 @@ pub fn Toolbar(drafts: Drafts) -> impl IntoView {
             .with(|draft| loader::get().save(&file_name(&draft.name, "wgsl"), &draft.kernel.to_file()))
     };
     let delete = move |_| if is_deleting.get() { drafts.delete() } else { is_deleting.set(true) };
-    let carried = Signal::derive(move || Route::Lab(Some(LabLink::Carried(Box::new(drafts.draft.get())))));
+    let carried = Signal::derive(move || {
+        Settings::default().to_hash(&Route::Lab(Some(LabLink::Carried(Box::new(drafts.draft.get())))))
+    });
     view! {
         <div class="toolbar">
             <h1>"Lab"</h1>
@@ -60,7 +64,7 @@ pub fn Toolbar(drafts: Drafts) -> impl IntoView {
                 </button>
             </div>
         </div>
-        <Show when=move || is_sharing.get()><SharedLink route=carried /></Show>
+        <Show when=move || is_sharing.get()><SharedLink hash=carried /></Show>
         {move || drafts.problem.get().map(|text| view! { <p class="notice problem" role="alert" id="draft-problem">{text}</p> })}
     }
 }

@@ -1,18 +1,12 @@
 //! One step: its claim and prose, beside its figure.
 
-use course::{Figure, Problem, Purpose};
-use exhibits::View;
-use leptos::context::Provider;
+use course::{Problem, Purpose};
 use leptos::prelude::*;
 
-use super::navigation::{ChapterMenu, StepLinks};
-use super::prose::Prose;
+use super::navigation::{ChapterMenu, ChapterTools, StepLinks};
 use super::question::Question;
-use super::{Place, Record};
+use super::{Place, Record, Staging};
 use crate::app::App;
-use crate::exhibit::{Display, ExhibitCard};
-use crate::pages::RaceFigure;
-use crate::settings::Link;
 
 #[component]
 pub(super) fn Lesson(place: Place, record: Record) -> impl IntoView {
@@ -30,28 +24,8 @@ pub(super) fn Lesson(place: Place, record: Record) -> impl IntoView {
             .is_some_and(|it| it.purpose == Purpose::Predict && it.chosen(&keys.read()).is_empty())
     });
 
-    // The words are about the step's own settings, whatever the reader does to the picture.
-    let described = match step.knobs() {
-        Some(knobs) => app.gathering.show(Signal::stored(knobs.clone()), Signal::stored(View::FINISHED)),
-        None => Prose::plain(&place.library.glossary).described,
-    };
-    let display = step.knobs().map(|knobs| Display::new(knobs.clone(), is_veiled.into()));
-    let prose = Prose { described, display, glossary: &place.library.glossary };
-
-    let mut problems = step.problems.clone();
-    let figure = match (&step.figure, display) {
-        (Some(Figure::Exhibit(knobs)), Some(display)) => view! { <ExhibitCard display described=knobs.clone() /> }.into_any(),
-        (Some(Figure::Other { address, line }), _) => match Link::to_figure(address) {
-            Ok((figure, settings)) => {
-                view! { <Provider value=app.with_settings(settings)><RaceFigure figure stands_alone=false /></Provider> }.into_any()
-            }
-            Err(cause) => {
-                problems.push(Problem { line: *line, cause });
-                ().into_any()
-            }
-        },
-        _ => ().into_any(),
-    };
+    let Staging { prose, figure, problems } = Staging::of(step, &place.library.glossary, is_veiled.into());
+    let described = prose.described;
     let problems = Memo::new(move |_| {
         let references =
             described.with(|it| it.is_complete.then(|| step.broken_references(it, prose.glossary)));
@@ -61,7 +35,9 @@ pub(super) fn Lesson(place: Place, record: Record) -> impl IntoView {
 
     // A screen reader starts at the claim, and the keyboard goes on from there.
     let heading = NodeRef::<leptos::html::H1>::new();
-    Effect::new(move |_| heading.get().map(|heading| heading.focus()));
+    // An embed that has just loaded must not take the focus from its parent.
+    let may_focus = !untrack(|| app.is_embedded()) || document().has_focus().unwrap_or(false);
+    Effect::new(move |_| heading.get().filter(|_| may_focus).map(|heading| heading.focus()));
     view! {
         <div id="lesson-problems">{move || problems.get().into_iter().map(problem).collect_view()}</div>
         <article class="lesson" id="lesson" data-step=format!("{chapter_id}/{step_id}") aria-busy=move || (!described.read().is_complete).to_string()>
@@ -74,6 +50,7 @@ pub(super) fn Lesson(place: Place, record: Record) -> impl IntoView {
             </div>
             <StepLinks place record />
             <div class="figure">{figure}</div>
+            <ChapterTools place />
         </article>
     }
 }

@@ -8,6 +8,7 @@ mod navigation;
 mod prose;
 mod question;
 mod record;
+mod staging;
 mod word;
 
 use leptos::prelude::*;
@@ -17,9 +18,11 @@ use crate::fetched::{Fetched, Kept};
 use crate::route::Route;
 use contents::Contents;
 use lesson::Lesson;
-use library::{Library, Volume};
+pub use library::Library;
+use library::Volume;
 pub use prose::Prose;
 pub use record::Record;
+pub use staging::Staging;
 
 thread_local! {
     static LIBRARY: Kept<Library> = const { Kept::new(None) };
@@ -67,31 +70,33 @@ impl Place {
         Route::step(self.ids().0, self.ids().1)
     }
 
-    /// Across chapters, past any that could not be read.
-    fn neighbour(self, is_forward: bool) -> Option<Self> {
+    /// Across chapters, past any that could not be read. An embed keeps to its own.
+    fn neighbour(self, is_forward: bool, is_embedded: bool) -> Option<Self> {
         let volumes = self.library.volumes.iter().enumerate();
         let mut all =
             volumes.flat_map(|(chapter, volume)| (0..volume.steps().len()).map(move |step| (chapter, step)));
         let own = (self.chapter, self.step);
         let (chapter, step) = if is_forward { all.find(|&it| it > own) } else { all.rfind(|&it| it < own) }?;
-        Some(Self { chapter, step, ..self })
+        (!is_embedded || chapter == self.chapter).then_some(Self { chapter, step, ..self })
     }
+}
+
+fn fetch_library() -> Fetched<Library> {
+    Fetched::new(&LIBRARY, Library::fetch, |it| {
+        it.glossary_failure.is_none() && it.volumes.iter().all(|it| it.chapter.is_ok())
+    })
+}
+
+pub fn with_library(page: impl Fn(&'static Library) -> AnyView + Send + 'static) -> AnyView {
+    fetch_library().show("the course", page)
 }
 
 #[component]
 pub fn Learn() -> impl IntoView {
-    let (app, record) = (App::get(), Record::new());
-    let is_whole =
-        |it: &Library| it.glossary_failure.is_none() && it.volumes.iter().all(|it| it.chapter.is_ok());
-    let fetched = Fetched::new(&LIBRARY, Library::fetch, is_whole);
+    let (app, record, fetched) = (App::get(), Record::new(), fetch_library());
     let failure = move |message| fetched.failure(message);
     let route = Memo::new(move |_| app.route.get());
-    move || {
-        let library = match fetched.outcome.get() {
-            None => return view! { <p class="words" role="status">"Loading the course…"</p> }.into_any(),
-            Some(Err(message)) => return failure(message).into_any(),
-            Some(Ok(library)) => library,
-        };
+    fetched.show("the course", move |library| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
         let page = match route.get() {
             Route::Lesson { chapter, step } => match Place::find(library, &chapter, step.as_deref()) {
@@ -101,5 +106,5 @@ pub fn Learn() -> impl IntoView {
             _ => view! { <Contents library record /> }.into_any(),
         };
         view! { {library.glossary_failure.clone().map(failure)} {page} }.into_any()
-    }
+    })
 }

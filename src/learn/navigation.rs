@@ -2,10 +2,12 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
+use teaching::Room;
 use wasm_bindgen::JsCast;
 
 use super::{Place, Record, Volume};
 use crate::app::App;
+use crate::figures::EmbedLink;
 use crate::route::Route;
 
 impl Volume {
@@ -47,6 +49,24 @@ pub(super) fn ChapterMenu(place: Place, record: Record) -> impl IntoView {
     }
 }
 
+#[component]
+pub(super) fn ChapterTools(place: Place) -> impl IntoView {
+    let app = App::get();
+    let steps =
+        Vec::from_iter(place.volume().steps().iter().map(|step| format!("{}/{}", place.ids().0, step.id)));
+    let present = Route::Teach(teaching::Place {
+        steps: Some(steps),
+        slide: place.step + 1,
+        ..teaching::Place::new(Room::Present)
+    });
+    view! {
+        <div class="chapter-tools">
+            <a class="link outward" href=move || app.link_to(&present)>"Present this chapter"</a>
+            <EmbedLink link=move || place.volume().route().path() name="Embed this chapter" />
+        </div>
+    }
+}
+
 /// The left and right arrows turn the page, unless something in focus has a use for them.
 fn turn_with_arrows(place: Place) {
     let app = App::get();
@@ -56,8 +76,9 @@ fn turn_with_arrows(place: Place) {
             target.is_some_and(|it| it.closest(".figure, select, input").is_ok_and(|owner| owner.is_some()));
         let is_plain = !(event.alt_key() || event.ctrl_key() || event.meta_key() || event.shift_key());
         let direction = ["ArrowLeft", "ArrowRight"].iter().position(|key| *key == event.key());
-        if let Some(next) =
-            direction.filter(|_| is_plain && !is_taken).and_then(|it| place.neighbour(it == 1))
+        if let Some(next) = direction
+            .filter(|_| is_plain && !is_taken)
+            .and_then(|it| place.neighbour(it == 1, app.is_embedded()))
         {
             let _ = window().location().set_hash(&app.link_to(&next.route()));
         }
@@ -70,7 +91,8 @@ pub(super) fn StepLinks(place: Place, record: Record) -> impl IntoView {
     let (app, steps) = (App::get(), place.volume().steps());
     turn_with_arrows(place);
     let link = move |to: Option<Place>| move || app.link_to(&to.map_or(Route::Contents, Place::route));
-    let next = place.neighbour(true);
+    let is_embedded = untrack(|| app.is_embedded());
+    let [back, next] = [false, true].map(|is_forward| place.neighbour(is_forward, is_embedded));
     let onward =
         next.map_or("Finish", |next| if next.chapter == place.chapter { "Next" } else { "Next chapter" });
     let dot = move |(index, step): (usize, &'static course::Step)| {
@@ -88,8 +110,8 @@ pub(super) fn StepLinks(place: Place, record: Record) -> impl IntoView {
     };
     view! {
         <nav class="step-links" aria-label="Steps">
-            <a class="button" href=link(place.neighbour(false))>"Back"</a>
-            <a class="button primary" id="next" href=link(next)>{onward}</a>
+            <a class="button" hidden=is_embedded && back.is_none() href=link(back)>"Back"</a>
+            <a class="button primary" id="next" hidden=is_embedded && next.is_none() href=link(next)>{onward}</a>
             <div class="dots">{steps.iter().enumerate().map(dot).collect_view()}</div>
         </nav>
     }

@@ -126,7 +126,8 @@ impl Prose {
                 let themed = move || {
                     Settings { theme: app.settings.read().theme, ..link.settings }.to_hash(&link.route)
                 };
-                view! { <a href=themed>{words}</a> }.into_any()
+                view! { <a href=themed target=move || app.is_embedded().then_some("_blank")>{words}</a> }
+                    .into_any()
             }
             (Target::Address(address), _) => {
                 view! { <a href=&address[..] target="_blank" rel="noopener">{words}</a> }.into_any()

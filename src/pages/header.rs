@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 use matmul::Adapter;
 use matmul::units::count;
+use teaching::{Place, Room};
 
 use crate::app::App;
 use crate::figures::Choice;
@@ -9,10 +10,10 @@ use crate::route::Route;
 use crate::settings::THEMES;
 
 #[component]
-pub fn Header(section: Route) -> impl IntoView {
+pub fn Header(section: Option<Route>) -> impl IntoView {
     let app = App::get();
     let tab = move |name: &'static str, route: Route| {
-        let current = (route == section).then_some("page");
+        let current = (Some(&route) == section.as_ref()).then_some("page");
         view! { <a href=move || app.link_to(&route) aria-current=current>{name}</a> }
     };
     let adapter = || match bench().adapter.get() {
@@ -26,7 +27,7 @@ pub fn Header(section: Route) -> impl IntoView {
     view! {
         <header class="site">
             <a class="brand" href=move || app.link_to(&Route::Race)>"Warp & Weft"</a>
-            <nav aria-label="Site">{tab("Race", Route::Race)} {tab("Learn", Route::Contents)} {tab("Lab", Route::Lab(None))} {tab("Puzzles", Route::Puzzles)}</nav>
+            <nav aria-label="Site">{tab("Race", Route::Race)} {tab("Learn", Route::Contents)} {tab("Lab", Route::Lab(None))} {tab("Puzzles", Route::Puzzles)} {tab("Teach", Route::Teach(Place::new(Room::Home)))}</nav>
             <span class="machine" id="machine">{count(cores(), "CPU core")} " · " {adapter}</span>
             <Choice setting="theme" label="Theme" quiet=true options=themes.to_vec() />
         </header>

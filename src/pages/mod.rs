@@ -1,126 +1,93 @@
-//! What each route shows.
+//! What each route shows. The race is here, and every other page is behind [`Rest`].
 
+pub mod further;
 mod header;
+mod race;
 
-use exhibits::Knobs;
 use leptos::prelude::*;
+use teaching::Room;
 
 use crate::app::App;
-use crate::exhibit::{Display, ExhibitCard};
-use crate::figures::{
-    Crossover, Files, Ladder, Numbers, Outcome, RaceControls, RaceStatus, RecordingNotice, Roofline, Tuner,
-};
-use crate::forecasts::{self, Forecasts};
-use crate::laboratory::Laboratory;
-use crate::learn::Learn;
-use crate::platform::bench::bench;
-use crate::puzzles::Puzzles;
+use crate::embedding::fit::{Sizes, fit};
+use crate::embedding::is_framed;
+use crate::rest::Rest;
 use crate::route::{Figure, Route};
-use crate::stage::Stage;
 use header::Header;
+pub use race::RaceFigure;
+use race::RacePage;
+
+const TITLE: &str = "Warp & Weft: why is a GPU faster at multiplying matrices?";
+
+#[derive(Clone, PartialEq)]
+enum Kind {
+    Awaited(Result<(), String>),
+    Race,
+    Figure(Figure),
+    Further,
+}
 
 #[component]
 pub fn Page() -> impl IntoView {
-    let app = App::get();
-    // A page stays in place while its own knobs, or the steps of the course, change.
-    let page = Memo::new(move |_| match app.route.get() {
-        Route::Exhibit(knobs) => Route::Exhibit(Knobs::new(knobs.exhibit)),
-        Route::Lesson { .. } => Route::Contents,
-        Route::Lab(_) => Route::Lab(None),
-        Route::Puzzle(_) | Route::Homework(_) => Route::Puzzles,
-        route => route,
+    let (app, node) = (App::get(), NodeRef::new());
+    let kind = Memo::new(move |_| match (app.awaited.get(), &*app.route.read()) {
+        (Some(outcome), _) => Kind::Awaited(outcome),
+        (_, Route::Race) => Kind::Race,
+        (_, &Route::Figure(figure)) => Kind::Figure(figure),
+        _ => Kind::Further,
     });
-    let usual_title = document().title();
-    move || {
-        document().set_title(&usual_title);
-        match page.get() {
-            Route::Race => view! { <RacePage /> }.into_any(),
-            Route::Figure(figure) => {
-                view! { <main class="figure-page"><LinkNotes /> <RaceFigure figure stands_alone=true /></main> }.into_any()
-            }
-            Route::Exhibit(knobs) => view! { <ExhibitPage knobs /> }.into_any(),
-            section @ Route::Lab(_) => view! { <Header section /> <main class="bench-page"><LinkNotes /> <Laboratory /></main> }.into_any(),
-            section @ Route::Puzzles => view! { <Header section /> <main class="bench-page"><LinkNotes /> <Puzzles /></main> }.into_any(),
-            _ => view! { <Header section=Route::Contents /> <main class="learn-page"><LinkNotes /> <Learn /></main> }.into_any(),
+    // Each step and each slide is fitted afresh, but a knob of a figure changes nothing.
+    let fitted = Memo::new(move |_| {
+        let route = app.route.read();
+        let slide = if let Route::Teach(place) = &*route { Some((place.room, place.slide)) } else { None };
+        let smallest = match *route {
+            _ if app.awaited.read().is_some() || !app.is_embedded() => None,
+            Route::Figure(_) | Route::Exhibit(_) => Some(8.0),
+            Route::Lesson { .. } => Some(12.0),
+            _ => Some(16.0),
+        };
+        (route.path(), slide, smallest)
+    });
+    fit(app, node, move || match fitted.get() {
+        (_, Some((Room::Present, _)), _) => {
+            // Any larger, and a figure would stack its panels as it does on a phone.
+            let width = window().inner_width().ok()?.as_f64()?;
+            Some(Sizes { smallest: 12.0, largest: (width / 61.0).max(16.0) })
         }
-    }
-}
+        (.., smallest) => Some(Sizes { smallest: smallest?, largest: 16.0 }),
+    });
 
-#[component]
-fn RacePage() -> impl IntoView {
-    provide_context(Forecasts::new(forecasts::for_ladder));
-    let invitation = || match bench().accelerator() {
-        race::Accelerator::Gpu => "Race the two chips in this computer, then look inside.",
-        _ => "Race your processor, then look inside a GPU.",
+    let page = move || {
+        match kind.get() {
+        Kind::Race => {
+            document().set_title(TITLE);
+            view! { <RacePage /> }.into_any()
+        }
+        Kind::Figure(figure) => view! { <Alone title=figure.title()><RaceFigure figure stands_alone=true /></Alone> }.into_any(),
+        Kind::Further => Rest::get().map(|rest| untrack(rest.pages)).into_any(),
+        Kind::Awaited(outcome) => view! {
+            {(!is_framed()).then(|| view! { <Header section=None /> })}
+            <main class="learn-page" aria-busy=outcome.is_ok().to_string()>
+                <h1 class="unseen">"Warp & Weft"</h1>
+                {match outcome.clone() {
+                    Ok(()) => view! { <p class="awaited" role="status">"Loading…"</p> }.into_any(),
+                    Err(message) => view! {
+                        <p class="notice problem" role="alert"><span>{message}</span> <button type="button" on:click=move |_| app.open_link()>"Try again"</button></p>
+                    }.into_any(),
+                }}
+            </main>
+        }.into_any(),
+    }
     };
     view! {
-        <Header section=Route::Race />
-        <main class="race-page">
-            <LinkNotes />
-            <RecordingNotice />
-            <div class="opening">
-                <div>
-                    <h1>"Why is a GPU faster at multiplying matrices?"</h1>
-                    <p>{invitation}</p>
-                </div>
-                <RaceControls />
-            </div>
-            <RaceStatus />
-            <div class="board">
-                <Stage />
-                <Outcome />
-                <Ladder />
-                <Crossover />
-            </div>
-            <div class="further">
-                <Roofline />
-                <Tuner />
-                <Files />
-            </div>
-            <Numbers />
-        </main>
+        <div id="page" node_ref=node class:embedded=move || app.is_embedded() data-hide=move || app.settings.read().hide.text(" ")>{page}</div>
     }
 }
 
-/// Its knobs and the address follow each other.
+/// One figure, without the site around it.
 #[component]
-fn ExhibitPage(knobs: Knobs) -> impl IntoView {
-    let (app, exhibit) = (App::get(), knobs.exhibit);
-    let linked = move || match app.route.get_untracked() {
-        Route::Exhibit(knobs) if knobs.exhibit == exhibit => Some(knobs),
-        _ => None,
-    };
-    let display = Display::new(linked().unwrap_or(knobs), Signal::stored(false));
-    Effect::watch(
-        move || app.link_opened.track(),
-        move |_, _, _| linked().into_iter().for_each(|knobs| display.restart_with(knobs)),
-        false,
-    );
-    Effect::watch(
-        move || display.knobs.get(),
-        move |knobs, _, _| app.route.set(Route::Exhibit(knobs.clone())),
-        false,
-    );
-    view! { <main class="figure-page"><LinkNotes /> <ExhibitCard display /></main> }
-}
-
-/// One of the race page's figures, with what it needs to work away from there.
-#[component]
-pub fn RaceFigure(figure: Figure, stands_alone: bool) -> impl IntoView {
-    if matches!(figure, Figure::Ladder | Figure::Roofline) {
-        provide_context(Forecasts::new(forecasts::for_ladder));
-    }
-    let controls =
-        (!matches!(figure, Figure::Stage | Figure::Tuner)).then(|| view! { <RaceControls /> <RaceStatus /> });
-    let figure = match figure {
-        Figure::Stage => view! { <Stage stands_alone /> }.into_any(),
-        Figure::Race => view! { <Outcome /> }.into_any(),
-        Figure::Ladder => view! { <Ladder /> }.into_any(),
-        Figure::Crossover => view! { <Crossover /> }.into_any(),
-        Figure::Roofline => view! { <Roofline /> }.into_any(),
-        Figure::Tuner => view! { <Tuner /> }.into_any(),
-    };
-    view! { <RecordingNotice /> {controls} {figure} }
+fn Alone(title: &'static str, children: Children) -> impl IntoView {
+    document().set_title(&format!("{title} · Warp & Weft"));
+    view! { <main class="figure-page"><h1 class="unseen">{title}</h1> <LinkNotes /> {children()}</main> }
 }
 
 #[component]

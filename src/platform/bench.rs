@@ -9,11 +9,12 @@ use leptos::prelude::*;
 use matmul::{Adapter, Host, Recipe};
 use race::Accelerator;
 use tuner::Family;
+use wasm_bindgen::closure::Closure;
 
 use super::host::BrowserHost;
 use super::pool::Pool;
-use super::storage;
 use super::turn::Turn;
+use super::{loader, storage};
 
 pub(super) const TUNINGS_KEY: &str = "warpweft.tunings";
 const ADAPTER_PATIENCE_MS: f64 = 15e3;
@@ -22,8 +23,11 @@ pub struct Bench {
     pub host: BrowserHost,
     /// `None` until the browser has answered.
     pub adapter: ArcRwSignal<Option<Result<Adapter, NoGpu>>>,
-    /// Animations hold still while this is set.
     pub is_timing: ArcRwSignal<bool>,
+    /// By an embed's parent, or by a blanked screen.
+    pub is_paused: ArcRwSignal<bool>,
+    /// In another frame or tab of this site.
+    is_another_timing: ArcRwSignal<bool>,
     pub tunings: ArcRwSignal<tuner::Memory>,
     /// The candidate that a search is timing.
     pub on_trial: ArcRwSignal<Option<(Family, Recipe)>>,
@@ -35,17 +39,8 @@ pub struct Bench {
 
 pub fn bench() -> &'static Bench {
     thread_local! {
-           static BENCH: &'static Bench = Box::leak(Box::new(Bench {
-               host: BrowserHost::new(),
-               adapter: ArcRwSignal::new(None),
-               is_timing: ArcRwSignal::new(false),
-               tunings: ArcRwSignal::new(tuner::Memory::from_text(&storage::load(TUNINGS_KEY).unwrap_or_default())),
-    on_trial: ArcRwSignal::new(None),
-               gpu: Mutex::new(None),
-               pool: Pool::default(),
-               quiet_at_ms: Cell::new(0.0),
-           }));
-       }
+        static BENCH: &'static Bench = Box::leak(Box::new(Bench::new()));
+    }
     BENCH.with(|bench| *bench)
 }
 
@@ -54,6 +49,32 @@ pub fn cores() -> usize {
 }
 
 impl Bench {
+    fn new() -> Self {
+        let is_another_timing = ArcRwSignal::new(false);
+        let own = is_another_timing.clone();
+        loader::get()
+            .watch_turns(&Closure::<dyn Fn(bool)>::new(move |is_timing| own.set(is_timing)).into_js_value());
+        Self {
+            host: BrowserHost::new(),
+            adapter: ArcRwSignal::new(None),
+            is_timing: ArcRwSignal::new(false),
+            is_paused: ArcRwSignal::new(false),
+            is_another_timing,
+            tunings: ArcRwSignal::new(tuner::Memory::from_text(
+                &storage::load(TUNINGS_KEY).unwrap_or_default(),
+            )),
+            on_trial: ArcRwSignal::new(None),
+            gpu: Mutex::new(None),
+            pool: Pool::default(),
+            quiet_at_ms: Cell::new(0.0),
+        }
+    }
+
+    /// Nothing may move meanwhile.
+    pub fn is_held(&self) -> bool {
+        self.is_timing.get() || self.is_paused.get() || self.is_another_timing.get()
+    }
+
     /// Until the browser has answered, the page looks as it would with a GPU.
     pub fn accelerator(&self) -> Accelerator {
         match &*self.adapter.read() {

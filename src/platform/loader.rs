@@ -9,6 +9,38 @@ extern "C" {
     #[derive(Clone)]
     pub type Loader;
 
+    /// The packages that lie beside the site.
+    #[wasm_bindgen(method, getter)]
+    pub fn downloads(this: &Loader) -> Vec<String>;
+
+    #[wasm_bindgen(method, getter, js_name = isScorm)]
+    pub fn is_scorm(this: &Loader) -> bool;
+
+    #[wasm_bindgen(method, js_name = restFailure)]
+    pub fn rest_failure(this: &Loader) -> String;
+
+    /// A place in line among the site's frames and tabs.
+    pub type SharedTurn;
+
+    #[wasm_bindgen(method, js_name = askTurn)]
+    pub fn ask_turn(this: &Loader) -> SharedTurn;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn granted(this: &SharedTurn) -> js_sys::Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn end(this: &SharedTurn);
+
+    #[wasm_bindgen(method, js_name = watchTurns)]
+    pub fn watch_turns(this: &Loader, report: &JsValue);
+
+    #[wasm_bindgen(method, catch, js_name = fetchBytes)]
+    pub async fn fetch_bytes(this: &Loader, name: &str) -> Result<JsValue, JsValue>;
+
+    /// Gives a PNG, as a data URL.
+    #[wasm_bindgen(method, catch)]
+    pub async fn snapshot(this: &Loader, element: &web_sys::Element) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(method, catch)]
     pub async fn spawn(this: &Loader, worker: &str) -> Result<JsValue, JsValue>;
 

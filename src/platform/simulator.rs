@@ -4,10 +4,13 @@ use std::pin::pin;
 
 use futures::future::{Either, select};
 use futures::lock::Mutex;
+use js_sys::Uint8Array;
 use matmul::Host;
+use worker::opening;
 use worker::simulator::{Answer, Request};
 
 use super::bench::bench;
+use super::loader;
 use super::worker::Worker;
 
 pub const WORKER: &str = "simulator-worker";
@@ -16,10 +19,27 @@ const GLANCE_MS: f64 = 400.0;
 /// The simulator's own limits end any request long before this.
 const MOST_GLANCES: usize = 75;
 
+/// From the answers that came with the site. Without that file, the worker gives the same ones.
+async fn prepared(request: &Request) -> Option<Answer> {
+    thread_local! {
+        static ANSWERS: &'static Mutex<Option<Vec<Vec<u8>>>> = Box::leak(Box::default());
+    }
+    let index = opening::requests().iter().position(|known| known == request)?;
+    let mut answers = ANSWERS.with(|it| *it).lock().await;
+    if answers.is_none() {
+        let bytes = loader::get().fetch_bytes("opening.bin").await.map(|it| Uint8Array::new(&it).to_vec());
+        *answers = Some(postcard::from_bytes(&bytes.unwrap_or_default()).unwrap_or_default());
+    }
+    Some(opening::with_differences(postcard::from_bytes(answers.as_ref()?.get(index)?).ok()?, true))
+}
+
 /// `is_wanted` is asked again after any wait in line, so that a request gone stale costs nothing.
 pub async fn ask(request: &Request, is_wanted: impl Fn() -> bool) -> Option<Result<Answer, String>> {
     thread_local! {
         static SIMULATORS: &'static [Mutex<Option<Worker>>; 2] = Box::leak(Box::default());
+    }
+    if let Some(answer) = prepared(request).await {
+        return is_wanted().then_some(Ok(answer));
     }
     // What follows a keystroke has a worker to itself, so that it never waits behind a picture.
     let is_urgent = matches!(request, Request::Check(_) | Request::Mark { .. });

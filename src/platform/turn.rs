@@ -8,11 +8,12 @@ use matmul::protocol::{self, Effort, Phase, Progress};
 use matmul::{Build, Error, GpuKernel, Host, Kernel, Measurement, Problem, Recipe, Result, Shape};
 use roofline::{Chip, Limits};
 use tuner::Search;
+use wasm_bindgen_futures::JsFuture;
 
 use super::bench::{Bench, TUNINGS_KEY, cores};
 use super::cpu_runner::CpuRunner;
 use super::rig::Cores;
-use super::storage;
+use super::{loader, storage};
 
 /// Chrome lets a terminated worker run on for two seconds, which would spoil the next timing.
 const CANCELLED_WORKER_MS: f64 = 2100.0;
@@ -131,10 +132,12 @@ impl Turn {
         }
     }
 
-    /// Stills the page for `work`, and waits for any that was cancelled to stop.
+    /// Stills the page for `work`. It waits for other frames, and for any work that was cancelled to stop.
     pub(super) async fn timing<T>(&self, is_on_gpu: bool, work: impl Future<Output = T>) -> T {
         let host = &self.bench.host;
         self.bench.is_timing.set(true);
+        let shared = InLine(loader::get().ask_turn());
+        let _ = JsFuture::from(shared.0.granted()).await;
         // At least a frame, so that what has just changed on the page is drawn before the samples.
         host.sleep((self.bench.quiet_at_ms.get() - host.now_ms()).max(16.0)).await;
         let mut unfinished =
@@ -151,6 +154,15 @@ impl Drop for Turn {
         if self.bench.on_trial.read_untracked().is_some() {
             self.bench.on_trial.set(None);
         }
+    }
+}
+
+/// Lets the next frame or tab go ahead when it is dropped.
+struct InLine(loader::SharedTurn);
+
+impl Drop for InLine {
+    fn drop(&mut self) {
+        self.0.end();
     }
 }
 

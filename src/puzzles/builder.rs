@@ -6,7 +6,8 @@ use leptos::prelude::*;
 
 use super::Shelf;
 use crate::route::Route;
-use crate::workbench::SharedLink;
+use crate::settings::Settings;
+use crate::sharing::SharedLink;
 
 #[component]
 pub fn Builder(shelf: &'static Shelf) -> impl IntoView {
@@ -62,10 +63,10 @@ pub fn Builder(shelf: &'static Shelf) -> impl IntoView {
             <section class="card">
                 <label class="field"><span>"Title"</span> <input maxlength=LONGEST_NAME prop:value=title on:input=move |event| title.set(event_target_value(&event)) /></label>
                 <Show when=move || !assignment.read().is_empty() fallback=|| view! { <p>"Tick some work, and its link appears here."</p> }>
-                    <SharedLink route=Signal::derive(move || Route::Homework(assignment.get())) />
+                    <SharedLink hash=Signal::derive(move || Settings::default().to_hash(&Route::Homework(assignment.get()))) />
                 </Show>
                 <p>
-                    "Each student hands in one file. Put them in a folder, and run " <code>"warpweft grade FOLDER"</code>
+                    "Each student hands in one file. Drop them all on " <a href="#/teach/class">"the class's page"</a>
                     " for a gradebook. Solutions are hidden in homework, but a static site cannot keep them secret."
                 </p>
             </section>

@@ -3,17 +3,22 @@
 mod attempt;
 mod builder;
 mod homework;
+mod scorm;
 mod shelf;
+mod splice;
 
 use lab::Draft;
 use leptos::prelude::*;
 
 use crate::app::App;
+use crate::figures::EmbedLink;
 use crate::learn::Record;
 use crate::platform::storage;
 use crate::route::Route;
 use attempt::Attempt;
-use shelf::{Shelf, with_shelf};
+use scorm::{Scorm, ScormLink};
+pub use shelf::{Shelf, with_shelf};
+use splice::Splice;
 
 /// Its place in the reader's progress. No chapter can have this id.
 const SECTION: &str = "#puzzles";
@@ -21,9 +26,10 @@ const SOLVED: &str = "solved";
 
 #[component]
 pub fn Puzzles() -> impl IntoView {
+    let is_scorm = Scorm::session().is_some();
     let (app, record) = (App::get(), Record::new());
     let route = Memo::new(move |_| app.route.get());
-    with_shelf(move |shelf| {
+    let page = move |shelf: &'static Shelf| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
         match route.get() {
             Route::Puzzle(id) => match shelf.puzzles.iter().position(|(entry, _)| entry.id == id).zip(shelf.find(&id).ok()) {
@@ -34,6 +40,13 @@ pub fn Puzzles() -> impl IntoView {
             Route::Homework(assignment) => view! { <homework::Homework shelf assignment /> }.into_any(),
             _ => view! { <List shelf record /> }.into_any(),
         }
+    };
+    with_shelf(move |shelf| {
+        let link = is_scorm
+            .then(Scorm::session)
+            .flatten()
+            .map(|session| view! { <ScormLink session shelf record /> });
+        view! { {link} {move || page(shelf)} }.into_any()
     })
 }
 
@@ -70,7 +83,7 @@ fn List(shelf: &'static Shelf, record: Record) -> impl IntoView {
                     <h1>"Write a kernel, and see why it is wrong or slow"</h1>
                     <p>"The simulator marks each one on results and counts, so every computer gives the same mark."</p>
                 </div>
-                <a class="button" href=move || app.link_to(&Route::Homework(Default::default()))>"Set homework"</a>
+                <a class="button outward" href=move || app.link_to(&Route::Homework(Default::default()))>"Set homework"</a>
             </div>
             <ol>{shelf.puzzles.iter().enumerate().map(card).collect_view()}</ol>
         </div>
@@ -98,13 +111,16 @@ fn Practice(
         ))
     };
     let save = move |draft: &Option<Draft>| {
+        let is_lost = draft.iter().any(|it| !storage::store(&key, &it.to_text()));
         problem.set(
-            draft.iter().any(|it| !storage::store(&key, &it.to_text())).then(|| storage::NOT_KEPT.into()),
+            is_lost.then(|| "This browser will not store your kernel, so copy it before you leave.".into()),
         )
     };
     Effect::watch(draft, move |draft, _, _| save(draft), false);
 
+    let splice = untrack(|| app.is_embedded()).then(|| Splice::begin(id, source, problem));
     let on_mark = move |is_right: bool| {
+        splice.iter().for_each(|splice| splice.report(is_right));
         if is_right && !untrack(|| is_solved(record, id)) {
             record.change(|progress| progress.answer(SECTION, id, SOLVED));
         }
@@ -127,7 +143,8 @@ fn Practice(
         <nav class="toolbar" aria-label="Puzzles">
             <h1>{format!("Puzzle {} of {}", index + 1, shelf.puzzles.len())}</h1>
             <div class="buttons end">
-                <button type="button" on:click=in_lab>"Open in the Lab"</button>
+                <EmbedLink link=move || format!("#/puzzles/{id}?hide=navigation") class="button" />
+                <button type="button" class="outward" on:click=in_lab>"Open in the Lab"</button>
                 <a class="button" href=link(index.wrapping_sub(1))>"Back"</a>
                 <a class="button" class:primary=move || is_solved(record, id) id="next" href=link(index + 1)>"Next"</a>
             </div>

@@ -42,15 +42,10 @@ impl Shelf {
 }
 
 /// Shows `page` once the puzzles have arrived.
-pub fn with_shelf(page: impl Fn(&'static Shelf) -> AnyView + Send + 'static) -> impl IntoView {
+pub fn with_shelf(page: impl Fn(&'static Shelf) -> AnyView + Send + 'static) -> AnyView {
     thread_local! {
         static SHELF: Kept<Shelf> = const { Kept::new(None) };
     }
-    let fetched =
-        Fetched::new(&SHELF, Shelf::fetch, |it| it.puzzles.iter().all(|(_, puzzle)| puzzle.is_ok()));
-    move || match fetched.outcome.get() {
-        None => view! { <p class="words" role="status">"Loading the puzzles…"</p> }.into_any(),
-        Some(Err(message)) => fetched.failure(message).into_any(),
-        Some(Ok(shelf)) => page(shelf),
-    }
+    Fetched::new(&SHELF, Shelf::fetch, |it| it.puzzles.iter().all(|(_, puzzle)| puzzle.is_ok()))
+        .show("the puzzles", page)
 }

@@ -16,7 +16,8 @@ use leptos::prelude::*;
 use matmul::{Kernel, Label};
 
 use crate::app::App;
-use crate::figures::Tag;
+use crate::figures::{Tag, Tools};
+use crate::route::Figure;
 use crate::settings::Level;
 pub use drawing::pen::{root_scale, root_style};
 pub use edited::{Edited, EditedStage};
@@ -50,6 +51,7 @@ pub fn Stage(#[prop(optional)] stands_alone: bool) -> impl IntoView {
                 <h2>{move || if is_pair.get() { "Two kernels, step for step" } else { playback.kernel.get().idea() }}</h2>
                 {label}
                 <ZoomButtons player levels=&Level::ALL />
+                <Tools figure=Figure::Stage />
             </header>
             <div node_ref=node>{body}</div>
             <Transport player />

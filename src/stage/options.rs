@@ -34,7 +34,7 @@ pub fn Options(stands_alone: bool) -> impl IntoView {
                 <Choice setting="versus" label="Side by side with" options=rivals />
                 <Choice setting="warp_size" label="Warp width" options=widths />
                 <SizeField setting="picture" label="Picture size" problem suggestions=&["16", "32", "20x12x45", "64x32x64"] />
-                <a class="link" href=in_lab>"Edit this kernel in the Lab"</a>
+                <a class="link outward" href=in_lab>"Edit this kernel in the Lab"</a>
                 <p class="field-problem" id="picture-problem" role="alert">{problem}</p>
             </div>
             <p>

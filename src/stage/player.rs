@@ -12,6 +12,9 @@ use crate::platform::bench::bench;
 use crate::platform::watch::{each_frame, prefers_stillness};
 use crate::settings::Level;
 
+/// Steps that are quicker than this are shown only this often, so that nothing flashes thrice in a second.
+const SHORTEST_PICTURE_MS: f64 = 350.0;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Playing,
@@ -166,9 +169,20 @@ impl Player {
             self.mode.get() != Mode::Paused
                 && self.playback.place.read().is_some()
                 && is_on_screen.get()
-                && !bench().is_timing.get()
+                && !bench().is_held()
         });
-        each_frame(is_moving, move |ms| self.advance(ms));
+        let unshown_ms = StoredValue::new(0.0);
+        each_frame(is_moving, move |ms| {
+            let step_ms = self.playback.with_reel(|reel| Some(reel.step_ms())).unwrap_or(0.0)
+                / self.app.settings.read().speed;
+            let (is_rapid, ms) =
+                (step_ms < SHORTEST_PICTURE_MS && self.is_playing(), unshown_ms.get_value() + ms);
+            let is_due = !is_rapid || ms >= SHORTEST_PICTURE_MS;
+            unshown_ms.set_value(if is_due { 0.0 } else { ms });
+            if is_due {
+                self.advance(ms);
+            }
+        });
         // A link without a place plays, whatever the visitor had paused.
         Effect::new(move |_| {
             self.app.link_opened.track();

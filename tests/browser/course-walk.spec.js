@@ -3,8 +3,9 @@ import { chromium } from "@playwright/test";
 import { withoutAdapter } from "./support/browsers.js";
 import { walk } from "./support/course.js";
 import { expect, poseAsGpu, test } from "./support/fixtures.js";
+import { byKeyboard } from "./support/journeys.js";
 
-test.describe.configure({ timeout: 480_000 });
+test.describe.configure({ timeout: 480_000, mode: "parallel" });
 test.use({ contextOptions: { reducedMotion: "reduce" } });
 
 test("with a mouse, on a GPU that loses every race", async ({ page, open }) => {
@@ -21,16 +22,7 @@ test("with a mouse, on a GPU that loses every race", async ({ page, open }) => {
 });
 
 test("with a keyboard, on a software adapter", async ({ page, open }) => {
-  const press = async (control) => {
-    const element = await control.elementHandle();
-    const way = () => element.evaluate((it) => it.compareDocumentPosition(document.activeElement));
-    for (let presses = 0, position; (position = await way()); presses++) {
-      expect(presses).toBeLessThan(60);
-      const isAfter = position === 4;
-      await page.keyboard.press(isAfter ? "Shift+Tab" : "Tab");
-    }
-    await page.keyboard.press("Enter");
-  };
+  const press = byKeyboard(page);
   await open("#/learn");
   const read = await walk(page, { press, turnPage: () => press(page.locator("#next")), turn: 1 });
   expect(Object.values(read).join()).not.toMatch(/your GPU/i);

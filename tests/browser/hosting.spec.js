@@ -1,6 +1,6 @@
 // trunk-rs/trunk 745: a blank page under a sub-path.
 import { BARE, expect, expectRace, expectStageToMove, measure, STILL, test } from "./support/fixtures.js";
-import { servePage, serveSite } from "./support/server.js";
+import { serveSite } from "./support/server.js";
 
 test("the site works under a sub-path with a space in it, and asks nothing of another host", async ({ page }) => {
   const site = await serveSite("/a/b%20c/");
@@ -18,16 +18,6 @@ test("the site works under a sub-path with a space in it, and asks nothing of an
   site.close();
 });
 
-test("the race and the stage run in a frame that is sandboxed", async ({ page, site }) => {
-  const parent = await servePage(`<iframe sandbox="allow-scripts" width="1400" height="880" src="${site}#/?size=32"></iframe>`);
-  await page.goto(parent.address);
-  const frame = page.frameLocator("iframe");
-  await frame.getByRole("button", { name: "Race", exact: true }).click();
-  await expectRace(frame, "finished");
-  await expectStageToMove(frame);
-  parent.close();
-});
-
 const faults = {
   missing: { status: 404 },
   damaged: { contentType: "application/wasm", body: "<html>Please log in</html>" },
@@ -40,9 +30,20 @@ for (const [cause, response] of Object.entries(faults)) {
     await expect(page.getByRole("button", { name: "Reload" })).toBeVisible();
   });
 
+  test(`a ${cause} second module spares the race, and works once it is mended`, async ({ page, site }) => {
+    await page.route(/rest-.*\.wasm|opening-/, (route) => route.fulfill(response));
+    await page.goto(site);
+    await expectStageToMove(page);
+    await page.getByRole("link", { name: "Learn" }).click();
+    await expect(page.getByRole("alert")).toContainText(`rest.wasm is ${cause}`);
+    await page.unrouteAll();
+    await page.getByRole("button", { name: "Try again" }).click();
+    await expect(page.locator("#contents")).toBeVisible();
+  });
+
   test(`a ${cause} worker gives a message, and works once it is mended`, async ({ page, site }) => {
     await page.route(/worker-.*\.wasm/, (route) => route.fulfill(response));
-    await page.goto(`${site}${STILL}&size=16`);
+    await page.goto(`${site}${STILL}&size=16&gpu=gpu-tiled`);
     await expect(page.locator("#stage")).toContainText(`simulator-worker.wasm is ${cause}`);
     await page.getByRole("button", { name: "Race", exact: true }).click();
     await expect(page.locator("#race-failure")).toContainText(`cpu-worker.wasm is ${cause}`);

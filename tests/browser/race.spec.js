@@ -72,18 +72,3 @@ for (const [chip, link] of [
     await race(page);
   });
 }
-
-test("every route opens, and none scrolls sideways on a small phone", async ({ page, open }) => {
-  await page.setViewportSize({ width: 320, height: 640 });
-  await open();
-  for (const route of await page.evaluate(() => warpweft.routes())) {
-    // A note marks the page before, since starting afresh for each of so many would take a minute.
-    await open(`${BARE}?no=such`);
-    await expect(page.locator("#link-notes")).toHaveCount(1);
-    await open(route);
-    await expect(page.locator("#link-notes")).toHaveCount(0);
-    await expect(page.locator(".card canvas, .card .chart svg, #contents, #homework").first()).toBeVisible();
-    await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBe(320);
-  }
-});

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::process::{announce, npm_tool, run, tool};
 use crate::toolchain::WasmToolchain;
-use crate::{setup, site};
+use crate::{modules, setup, site};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
@@ -27,7 +27,7 @@ pub fn run_all(toolchain: &WasmToolchain) -> Result<()> {
         .args(DENY_WARNINGS))?;
     announce("Native tests");
     // Each of the two leaves a core idle much of the time. `site::build` then reports any failure.
-    let mut compiling = site::compile(toolchain)?.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut compiling = modules::compile(toolchain)?.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let tested = run(tool("cargo")?.args(["test", "--locked", "--workspace"]));
     if tested.is_err() {
         let _ = compiling.kill();

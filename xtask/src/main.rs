@@ -1,6 +1,8 @@
 //! The project's commands. Each installs what it needs first, and says so.
 
 mod checks;
+mod modules;
+mod package;
 mod process;
 mod server;
 mod setup;
@@ -23,6 +25,8 @@ enum Task {
     Test,
     /// Build the site into dist/
     Build,
+    /// Build the site, and put its single file, its zip and its SCORM package in target/package/
+    Package,
     /// Photograph every route into target/screenshots/
     Screenshots {
         /// Photograph every step of the course instead
@@ -53,6 +57,10 @@ fn run(task: Task) -> Result<()> {
     let toolchain = toolchain::WasmToolchain::find_or_install()?;
     match task {
         Task::Build => site::build(&toolchain),
+        Task::Package => {
+            site::build(&toolchain)?;
+            package::copy_out()
+        }
         Task::Serve { port } => {
             site::build(&toolchain)?;
             server::serve(site::DIST.as_ref(), port)

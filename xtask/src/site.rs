@@ -1,138 +1,122 @@
-//! Builds the static site: the wasm modules, their glue, fonts and styles.
+//! Puts the static site together in `dist/`.
 //!
-//! Every file but `index.html` and the folders of `assets/` is named after its content, so a cached old worker
-//! never meets a new page. Every script is a classic one, which also runs in a sandboxed frame.
+//! What is built is named after its content, so a cached old worker never meets a new page. What a
+//! teacher may edit or link to keeps its name.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use wasm_bindgen_cli_support::Bindgen;
-use wasmparser::{Validator, WasmFeatures};
 
-use crate::process::{announce, npm_tool, run};
-use crate::toolchain::{TARGET, TARGET_DIR, WasmToolchain};
+use crate::toolchain::WasmToolchain;
+use crate::{modules, package};
 
 pub const DIST: &str = "dist";
-/// Where `tsconfig.json` sends the compiled glue.
-const GLUE: &str = "target/web";
-const WORKERS: [&str; 3] = ["cpu-worker", FUSED_WORKER, "simulator-worker"];
-/// The one module that the page can do without.
-const FUSED_WORKER: &str = "cpu-fused-worker";
 const FONTS: [&str; 2] = ["inter", "jetbrains-mono"];
+const FOLDERS: [&str; 4] = ["lessons", "lectures", "puzzles", "recordings"];
+const LICENCES: [(&str, &str); 4] = [
+    ("Inter", "@fontsource-variable/inter"),
+    ("JetBrains Mono", "@fontsource-variable/jetbrains-mono"),
+    ("CodeMirror", "@codemirror/view"),
+    ("modern-screenshot", "modern-screenshot"),
+];
 
-pub fn compile(toolchain: &WasmToolchain) -> Result<Command> {
-    let mut cargo = toolchain.cargo("build")?;
-    cargo.args(["--release", "-p", "warpweft", "-p", "warpweft-worker"]);
-    Ok(cargo)
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// Each by its plain name.
+pub struct Site {
+    pub built: Files,
+    pub assets: Files,
+    styles: String,
+    page: String,
 }
 
 pub fn build(toolchain: &WasmToolchain) -> Result<()> {
-    announce("Building the site");
-    run(&mut compile(toolchain)?)?;
-    run(&mut npm_tool("tsc")?)?;
-
-    let mut site = Site::empty()?;
-    let (glue, wasm) = bind("warpweft")?;
-    site.add("page.wasm", &wasm)?;
-    site.add("page.js", (glue + &read(format!("{GLUE}/page.js"))?).as_bytes())?;
-    for worker in WORKERS {
-        let (glue, wasm) = bind(worker)?;
-        site.add(&format!("{worker}.wasm"), &wasm)?;
-        site.add(&format!("{worker}.js"), (glue + &read(format!("{GLUE}/worker.js"))?).as_bytes())?;
+    let site = Site::gather(toolchain)?;
+    let mut files = site.hosted(&package::NAMES);
+    files.extend(package::make(&site)?);
+    if Path::new(DIST).exists() {
+        fs::remove_dir_all(DIST)?;
     }
-    for font in FONTS {
-        let package = Path::new("node_modules/@fontsource-variable").join(font);
-        let file = package.join(format!("files/{font}-latin-wght-normal.woff2"));
-        site.add(&format!("{font}.woff2"), &fs::read(file)?)?;
-        fs::copy(package.join("LICENSE"), format!("{DIST}/{font}-licence.txt"))?;
+    for (name, content) in files {
+        let path = Path::new(DIST).join(name);
+        fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+        fs::write(path, content)?;
     }
-    site.add("editor.js", &bundle_editor()?)?;
-    fs::copy("node_modules/@codemirror/view/LICENSE", format!("{DIST}/codemirror-licence.txt"))?;
-    for folder in ["lessons", "puzzles", "recordings"] {
-        fs::create_dir(Path::new(DIST).join(folder))?;
-        for file in fs::read_dir(Path::new("assets").join(folder))? {
-            let file = file?;
-            fs::copy(file.path(), Path::new(DIST).join(folder).join(file.file_name()))?;
-        }
-    }
-    let styles = site.link(&styles()?)?;
-    site.add("style.css", styles.as_bytes())?;
-    fs::write(format!("{DIST}/index.html"), site.link(&read("index.html")?)?)?;
     Ok(())
 }
 
-fn bundle_editor() -> Result<Vec<u8>> {
-    let (entry, bundle) = (format!("{GLUE}/editor.js"), format!("{GLUE}/editor.bundle.js"));
-    run(npm_tool("esbuild")?.args([
-        &entry,
-        "--bundle",
-        "--minify",
-        "--log-level=warning",
-        &format!("--outfile={bundle}"),
-    ]))?;
-    Ok(fs::read(bundle)?)
-}
-
-/// The files written so far, as (plain name, name with hash).
-struct Site(Vec<(String, String)>);
-
 impl Site {
-    fn empty() -> Result<Self> {
-        if Path::new(DIST).exists() {
-            fs::remove_dir_all(DIST)?;
+    fn gather(toolchain: &WasmToolchain) -> Result<Self> {
+        let mut built = Files::from_iter(modules::build(toolchain)?);
+        for font in FONTS {
+            let file =
+                format!("node_modules/@fontsource-variable/{font}/files/{font}-latin-wght-normal.woff2");
+            built.insert(format!("{font}.woff2"), fs::read(file)?);
         }
-        fs::create_dir(DIST)?;
-        Ok(Self(Vec::new()))
+        let mut assets = Files::new();
+        for folder in FOLDERS {
+            for path in listing(&format!("assets/{folder}"))? {
+                let name = path.file_name().context("a file has a name")?.to_string_lossy();
+                assets.insert(format!("{folder}/{name}"), fs::read(&path)?);
+            }
+        }
+        let mut licences = format!("Warp & Weft\n\n{}", read("LICENSE")?);
+        for (name, package) in LICENCES {
+            licences += &format!("\n\n{name}\n\n{}", read(format!("node_modules/{package}/LICENSE"))?);
+        }
+        assets.insert("licences.txt".into(), licences.into());
+        let styles = listing("style")?.iter().map(read).collect::<Result<_>>()?;
+        Ok(Self { built, assets, styles, page: read("index.html")? })
     }
 
-    fn add(&mut self, name: &str, content: &[u8]) -> Result<()> {
-        let hash: String = Sha256::digest(content)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-        let hashed = name.replacen('.', &format!("-{hash}."), 1);
-        fs::write(Path::new(DIST).join(&hashed), content)?;
-        self.0.push((name.to_owned(), hashed));
-        Ok(())
+    /// `font` gives each font's address.
+    pub fn styles(&self, font: impl Fn(&str, &[u8]) -> String) -> String {
+        let names = FONTS.map(|font| format!("{font}.woff2"));
+        names.iter().fold(self.styles.clone(), |css, name| {
+            css.replace(&format!("{{{{{name}}}}}"), &font(name, &self.built[name]))
+        })
     }
 
-    /// Replaces each `{{name}}` with that file's address.
-    fn link(&self, text: &str) -> Result<String> {
-        let replace = |text: String, (name, hashed): &(String, String)| {
-            text.replace(&format!("{{{{{name}}}}}"), hashed)
-        };
-        let linked = self.0.iter().fold(text.to_owned(), replace);
-        let broken = linked.lines().find(|line| line.contains("{{"));
-        ensure!(broken.is_none(), "no such file is built: {}", broken.unwrap_or_default().trim());
-        Ok(linked)
+    /// `manifest` is a `Manifest` of `web/bindgen.d.ts`.
+    pub fn page(&self, style: &str, manifest: &Value, script: &str) -> String {
+        let filled = self.page.replacen("{{manifest}}", &manifest.to_string(), 1);
+        filled.replacen("<!-- style -->", style, 1).replacen("<!-- script -->", script, 1)
+    }
+
+    /// For a static host. Its Teach page offers `downloads`, which the caller must put beside it.
+    pub fn hosted(&self, downloads: &[&str]) -> Files {
+        let mut built = self.built.clone();
+        built.insert("style.css".into(), self.styles(hashed).into());
+        let addresses =
+            BTreeMap::from_iter(built.iter().map(|(name, content)| (name.clone(), hashed(name, content))));
+        let page = self.page(
+            &format!(r#"<link rel="stylesheet" href="{}">"#, addresses["style.css"]),
+            &json!({ "addresses": addresses, "downloads": downloads }),
+            &format!(
+                r#"<script src="{}" onerror="document.getElementById('failure').hidden = false"></script>"#,
+                addresses["page.js"]
+            ),
+        );
+        let built = built.into_iter().map(|(name, content)| (addresses[&name].clone(), content));
+        built.chain(self.assets.clone()).chain([("index.html".into(), page.into())]).collect()
     }
 }
 
-/// Runs wasm-bindgen on a compiled module, giving its glue script and the final wasm.
-fn bind(name: &str) -> Result<(String, Vec<u8>)> {
-    let mut output = Bindgen::new()
-        .input_path(format!("{TARGET_DIR}/{TARGET}/release/{name}.wasm"))
-        .no_modules(true)?
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate_output()
-        .with_context(|| format!("wasm-bindgen failed on {name}"))?;
-    let wasm = output.wasm_mut().emit_wasm();
-    let everywhere = WasmFeatures::default() - WasmFeatures::RELAXED_SIMD;
-    let is_relaxed = Validator::new_with_features(everywhere).validate_all(&wasm).is_err();
-    ensure!(
-        is_relaxed == (name == FUSED_WORKER),
-        "{name}: {FUSED_WORKER} alone must use relaxed SIMD, which Safari refuses"
-    );
-    Ok((format!("{}\n", output.js()), wasm))
+fn hashed(name: &str, content: &[u8]) -> String {
+    let hash: String = Sha256::digest(content)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+    name.replacen('.', &format!("-{hash}."), 1)
 }
 
-fn styles() -> Result<String> {
-    let mut files: Vec<PathBuf> =
-        fs::read_dir("style")?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "css"));
-    files.sort();
-    files.iter().map(read).collect()
+/// In order, without the hidden files that editors leave.
+fn listing(folder: &str) -> Result<Vec<PathBuf>> {
+    let mut paths: Vec<_> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    paths.retain(|path| path.file_name().is_some_and(|name| !name.to_string_lossy().starts_with('.')));
+    paths.sort();
+    Ok(paths)
 }
 
 fn read(path: impl AsRef<Path>) -> Result<String> {

@@ -1,15 +1,14 @@
 //! `warpweft grade`: marks a folder of answer files again, from the answers alone.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use course::gradebook::{self, Row, most_common};
 use course::{Answers, Assignment, LARGEST_ANSWER_FILE, Puzzle};
 use include_dir::{Dir, include_dir};
 
-use crate::gradebook::{self, Row};
 use crate::text::read_text;
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/puzzles");
@@ -98,16 +97,6 @@ fn read_folder(folder: &Path) -> Result<Vec<(String, Result<Answers, String>)>> 
     }
     ensure!(!files.is_empty(), "there are no .json files in {}", folder.display());
     Ok(files)
-}
-
-/// So that a student who edits their file cannot choose what they are marked on.
-fn most_common(files: &[(String, Result<Answers, String>)]) -> Assignment {
-    let mut counts = BTreeMap::<_, (usize, &Assignment)>::new();
-    for assignment in files.iter().flat_map(|(_, answers)| answers).map(|answers| &answers.assignment) {
-        counts.entry(Vec::from_iter(assignment.settings())).or_insert((0, assignment)).0 += 1;
-    }
-    let best = counts.into_values().max_by_key(|(count, it)| (*count, it.puzzles.len() + it.questions.len()));
-    best.map(|(_, assignment)| assignment.clone()).unwrap_or_default()
 }
 
 fn find_puzzle(id: &str, folder: Option<&Path>) -> Result<Puzzle> {

@@ -2,7 +2,6 @@
 
 mod bench;
 mod grade;
-mod gradebook;
 mod readable;
 mod simulate;
 mod summary;

@@ -33,6 +33,15 @@ fn grade(folder: &Path, arguments: &[&str]) -> (i32, String, Vec<Vec<String>>) {
     (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap(), rows)
 }
 
+/// The browser's test expects the same row.
+#[test]
+fn the_fixture_gives_the_row_that_is_on_record() {
+    let folder = class("one", &[("answers.json", ADA.into())]);
+    grade(&folder, &[]);
+    let book = std::fs::read_to_string(folder.join("gradebook.csv")).unwrap();
+    assert_eq!(book, include_str!("../../course/tests/fixtures/gradebook-v1.csv"));
+}
+
 #[test]
 fn every_file_gets_a_row_marked_from_its_answers_alone() {
     let named = |name: &str| ADA.replace("Ada Lovelace", name);

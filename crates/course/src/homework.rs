@@ -65,8 +65,8 @@ impl Assignment {
 
     pub fn from_link(link: &str) -> Result<Self, String> {
         let mut assignment = Self::default();
-        let (_, query) = link.trim().split_once("#/homework?").unwrap_or_default();
-        form_urlencoded::parse(query.as_bytes())
+        let (path, settings) = crate::split_link(link.find('#').map_or("", |start| link[start..].trim()));
+        (settings.into_iter().filter(|_| path == "#/homework"))
             .filter_map(|(name, value)| assignment.set(&name, &value))
             .collect::<Result<(), _>>()?;
         if assignment.is_empty() {
@@ -163,10 +163,19 @@ impl Answers {
         }
     }
 
+    pub fn kernel(&self, puzzle: &str) -> Result<&str, String> {
+        self.kernels.get(puzzle).map(String::as_str).ok_or("No answer.".into())
+    }
+
     pub fn grade_puzzle(&self, id: &str, puzzle: &Puzzle) -> Result<(), String> {
-        let marking = lab::mark(&puzzle.rules, self.kernels.get(id).ok_or("No answer.")?, &self.seed())?;
-        marking.verdict.faults.first().map_or(Ok(()), |fault| {
-            Err(format!("At size {}: {fault}", puzzle.rules.task.size_text(marking.size)))
-        })
+        puzzle.grade(&lab::mark(&puzzle.rules, self.kernel(id)?, &self.seed())?)
+    }
+}
+
+impl Puzzle {
+    /// `Err` says why it earns no mark.
+    pub fn grade(&self, marking: &lab::Marking) -> Result<(), String> {
+        let size = self.rules.task.size_text(marking.size);
+        marking.verdict.faults.first().map_or(Ok(()), |fault| Err(format!("At size {size}: {fault}")))
     }
 }

@@ -169,6 +169,15 @@ impl Knobs {
         self.offered.as_ref().is_none_or(|names| names.split(',').any(|name| name == knob.name))
     }
 
+    pub fn offer(&mut self, knob: &Knob, is_offered: bool) {
+        let all = self.exhibit.knobs;
+        let offered =
+            all.iter().filter(|it| if it.name == knob.name { is_offered } else { self.is_offered(it) });
+        let names = Vec::from_iter(offered.map(|it| it.name));
+        self.offered =
+            (names.len() < all.len()).then(|| if names.is_empty() { "none".into() } else { names.join(",") });
+    }
+
     /// Whatever does not have its default.
     pub fn changed(&self) -> impl Iterator<Item = (&'static str, String)> {
         let changed =

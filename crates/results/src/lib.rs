@@ -1,6 +1,7 @@
 //! Result files: a run as versioned JSON, which the page and the command both write and the page
 //! opens, and as CSV. `docs/results.md` describes both.
 
+mod code;
 mod file;
 mod table;
 
@@ -8,6 +9,7 @@ use matmul::{Adapter, Kernel, Measurement};
 use roofline::{Chip, Placing};
 use serde::{Deserialize, Serialize};
 
+pub use code::Code;
 pub use file::{LARGEST_FILE, Unreadable};
 pub use table::inert;
 

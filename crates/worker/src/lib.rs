@@ -4,6 +4,7 @@
 //! `ArrayBuffer`s, which are transferred and not copied. Page and workers are always of one build.
 
 pub mod cpu;
+pub mod opening;
 #[cfg(target_arch = "wasm32")]
 pub mod scope;
 pub mod simulator;

@@ -20,7 +20,7 @@ pub fn install() {
         |request| simulate::occupancy(request).unwrap_or_else(|error| Promise::reject(&error).into());
     let api = Object::new();
     for (name, function) in [
-        ("routes", plain(|| values::to_js(&Vec::from_iter(Route::all().iter().map(Route::path))))),
+        ("routes", plain(|| values::to_js(&Route::paths()))),
         ("kernels", plain(kernels::kernels)),
         ("multiply", promising(kernels::multiply)),
         ("measure", promising(kernels::measure)),

@@ -42,6 +42,11 @@ fn scratch_canvas(side: u32) -> Option<(HtmlCanvasElement, CanvasRenderingContex
     Some((canvas, context))
 }
 
+thread_local! {
+    /// Raised while a picture is made for print.
+    pub static LEAST_PIXEL_RATIO: Cell<f64> = const { Cell::new(0.0) };
+}
+
 pub struct Pen<'a> {
     context: CanvasRenderingContext2d,
     palette: &'a Palette,
@@ -63,7 +68,7 @@ impl<'a> Pen<'a> {
         scale: f64,
         palette: &'a Palette,
     ) -> Option<Self> {
-        let ratio = window().device_pixel_ratio();
+        let ratio = window().device_pixel_ratio().max(LEAST_PIXEL_RATIO.get());
         let pixels = ((width * ratio).round() as u32, (height * ratio).round() as u32);
         if pixels != (canvas.width(), canvas.height()) {
             canvas.set_width(pixels.0);

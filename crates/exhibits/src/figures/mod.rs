@@ -4,6 +4,8 @@ macro_rules! exhibits {
     ($($module:ident),* $(,)?) => {
         $(mod $module;)*
         pub static ALL: &[crate::Exhibit] = &[$($module::EXHIBIT),*];
+        /// Without the code that draws them.
+        pub static IDS: &[&str] = &[$($module::EXHIBIT.id),*];
     };
 }
 

@@ -1,0 +1,175 @@
+//! What students hand in: results become one chart, and answers a gradebook. Nothing leaves the page.
+
+use course::{Answers, LARGEST_ANSWER_FILE};
+use leptos::prelude::*;
+use matmul::Label;
+use matmul::units::{count, grouped, rounded, times};
+use race::Accelerator;
+use results::{Code, Run};
+
+use super::Opening;
+use super::gradebook::Gradebook;
+use crate::charts;
+use crate::figures::{Chart, Tag, table};
+use crate::workbench::read_file;
+
+const MOST_ENTRIES: usize = 2000;
+
+#[derive(Clone, PartialEq)]
+pub enum Handed {
+    Results(Vec<Result<(String, Code), String>>),
+    Answers(Result<Answers, String>),
+}
+
+/// Each line that is not blank, with a name to call it by.
+fn read_codes(text: &str, source: &str) -> Vec<Result<(String, Code), String>> {
+    let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
+    let read = |(index, line): (usize, &str)| match Code::from_line(line) {
+        Ok((name, code)) => Ok((if name.is_empty() { format!("Line {}", index + 1) } else { name }, code)),
+        Err(cause) => Err(format!(
+            "Line {}{source}, “{}”, was left out. {cause}",
+            index + 1,
+            String::from_iter(line.trim().chars().take(50))
+        )),
+    };
+    let too_many = lines
+        .clone()
+        .nth(MOST_ENTRIES)
+        .map(|_| Err(format!("Only the first {MOST_ENTRIES} lines{source} were read.")));
+    lines.take(MOST_ENTRIES).map(read).chain(too_many).collect()
+}
+
+/// By what is in it, since a course's system may rename it.
+fn sort_file(name: &str, text: Result<String, String>) -> Handed {
+    let refusal = |cause| format!("“{name}” was left out. {cause}");
+    match text {
+        Ok(text) if text.contains("warpweft-answers") => Handed::Answers(Answers::from_text(&text)),
+        Ok(text) if text.starts_with("PK\u{3}\u{4}") => Handed::Results(vec![Err(refusal(
+            "It is a zip file. Unpack it, and drop the files inside.".into(),
+        ))]),
+        Ok(text) if text.to_ascii_lowercase().contains("ww1-") => {
+            Handed::Results(read_codes(&text, &format!(" of “{name}”")))
+        }
+        text => {
+            let run =
+                text.and_then(|text| Run::from_json(text.as_bytes()).map_err(|cause| cause.to_string()));
+            let code = run.and_then(|run| Code::of(&run).ok_or("It holds no race.".into()));
+            Handed::Results(vec![
+                code.map(|code| (name.trim_end_matches(".json").into(), code)).map_err(refusal),
+            ])
+        }
+    }
+}
+
+#[component]
+pub fn Class() -> impl IntoView {
+    // They outlast this page, so that a look at a slide loses nothing.
+    thread_local! {
+        static KEPT: (ArcRwSignal<Vec<(String, Handed)>>, ArcRwSignal<String>) = Default::default();
+    }
+    let (files, pasted) =
+        KEPT.with(|(files, pasted)| (RwSignal::from(files.clone()), RwSignal::from(pasted.clone())));
+    let take = move |list: Option<web_sys::FileList>| {
+        let chosen = Vec::from_iter(
+            list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.item(index))),
+        );
+        let kept = ArcRwSignal::from(files);
+        leptos::task::spawn_local(async move {
+            let mut read = Vec::new();
+            for file in chosen.iter().filter(|file| !file.name().starts_with('.')) {
+                read.push((file.name(), sort_file(&file.name(), read_file(file, LARGEST_ANSWER_FILE).await)));
+            }
+            // Students' files often share a name, so only the very same file counts as a repeat.
+            kept.update(|kept| {
+                read.into_iter().for_each(|file| kept.extend((!kept.contains(&file)).then_some(file)))
+            });
+        });
+    };
+    let choose = move |event| {
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        take(input.files());
+        input.set_value("");
+    };
+    let drop = move |event: web_sys::DragEvent| {
+        event.prevent_default();
+        take(event.data_transfer().and_then(|data| data.files()));
+    };
+    let results = Memo::new(move |_| {
+        let from_files = files
+            .get()
+            .into_iter()
+            .flat_map(|(_, it)| if let Handed::Results(all) = it { all } else { Vec::new() });
+        Vec::from_iter(from_files.chain(read_codes(&pasted.read(), "")))
+    });
+    let answers = Memo::new(move |_| {
+        Vec::from_iter(files.get().into_iter().filter_map(|(name, it)| {
+            if let Handed::Answers(answers) = it { Some((name, answers)) } else { None }
+        }))
+    });
+    let entries = Memo::new(move |_| Vec::from_iter(results.get().into_iter().flatten()));
+    let problems = move || {
+        results.get().into_iter().filter_map(Result::err).map(|text| view! { <li>{text}</li> }).collect_view()
+    };
+    view! {
+        <div class="class" on:dragover=|event| event.prevent_default() on:drop=drop>
+            <Opening title="The class's results and marks" words="Drop result files or answer files anywhere on this page, or paste result codes. Nothing is uploaded." />
+            <section class="card intake" id="contents">
+                <label class="field">
+                    <span>"Result codes, one to a line. A name may stand beside each. A student's is under their race."</span>
+                    <textarea rows="4" spellcheck="false" prop:value=pasted on:input=move |event| pasted.set(event_target_value(&event)) />
+                </label>
+                <div class="buttons">
+                    <label class="opener">"Choose files…" <input type="file" multiple on:change=choose /></label>
+                    <span class="words" role="status">{move || count(files.read().len(), "file")}</span>
+                    <button type="button" class="link" hidden=move || files.read().is_empty() on:click=move |_| files.set(Vec::new())>"Forget the files"</button>
+                </div>
+                <div role="alert"><ul class="faults" id="left-out">{problems}</ul></div>
+            </section>
+            <Show when=move || !entries.read().is_empty()><Standings entries /></Show>
+            <Show when=move || !answers.read().is_empty()><Gradebook files=answers /></Show>
+        </div>
+    }
+}
+
+#[component]
+fn Standings(entries: Memo<Vec<(String, Code)>>) -> impl IntoView {
+    let lead = |code: &Code| Some(code.gpu_gflops()? / code.cpu_gflops);
+    let claim = move || {
+        let (all, leads) = entries.with(|all| {
+            (count(all.len(), "machine"), Vec::from_iter(all.iter().filter_map(|(_, code)| lead(code))))
+        });
+        match leads.len() {
+            0 => format!("{all}, and no GPU among them"),
+            some => format!(
+                "{all}. On the {some} with a GPU, it typically had {} the CPU's speed",
+                times(matmul::Summary::of(leads).median)
+            ),
+        }
+    };
+    let row = move |(name, code): (String, Code)| {
+        let gpu = match code.accelerator {
+            Accelerator::Software => "a software adapter".into(),
+            _ => code.gpu_gflops().map_or("none".into(), rounded),
+        };
+        vec![
+            name,
+            grouped(code.size.into()),
+            code.cores.to_string(),
+            rounded(code.cpu_gflops),
+            gpu,
+            lead(&code).map(times).unwrap_or_default(),
+        ]
+    };
+    let columns = ["Who", "Size", "Cores", "CPU, GFLOP/s", "GPU, GFLOP/s", "GPU over CPU"];
+    view! {
+        <section class="card" id="standings">
+            <header><h2>{claim}</h2> <Tag label=Label::Published /></header>
+            <Chart
+                draw=move |width, _| charts::class(&Vec::from_iter(entries.read().iter().map(|(_, code)| *code)), width)
+                description="Each machine's best GPU speed against its best CPU speed. The table below has the numbers."
+            />
+            <p class="footnote">"As students reported them: each chip's fastest kernel, without copies, at that student's size."</p>
+            {move || table("The class's speeds", &columns, entries.get().into_iter().map(row).collect())}
+        </section>
+    }
+}

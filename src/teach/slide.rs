@@ -1,0 +1,80 @@
+//! One slide: a claim, a question whose answer waits, and a figure.
+
+use course::{Answer, Purpose, Question};
+use leptos::prelude::*;
+
+use super::playlist::{Playlist, Subject};
+use crate::exhibit::{Display, ExhibitCard};
+use crate::learn::{Prose, Staging};
+use crate::pages::RaceFigure;
+use crate::route::Route;
+
+pub fn is_veiled(question: Option<&Question>, is_revealed: Signal<bool>) -> Signal<bool> {
+    let is_prediction = question.is_some_and(|it| it.purpose == Purpose::Predict);
+    Signal::derive(move || is_prediction && !is_revealed.get())
+}
+
+/// Lettered, for a show of hands.
+#[component]
+pub fn Choices(question: &'static Question, prose: Prose, is_revealed: Signal<bool>) -> impl IntoView {
+    let right =
+        Memo::new(move |_| question.right_answer(&prose.described.read()).filter(|_| is_revealed.get()));
+    let choice = move |answer: &'static Answer| {
+        let is_right = move || right.get() == Some(answer);
+        view! { <li class:right=is_right class:wrong=move || right.get().is_some() && !is_right()><span>{prose.spans(&answer.words)}</span> {move || is_right().then(|| view! { <small>"right"</small> })}</li> }
+    };
+    view! {
+        <div class="prose prompt">{prose.blocks(&question.prompt)}</div>
+        <ol class="lettered">{question.answers.iter().map(choice).collect_view()}</ol>
+    }
+}
+
+/// `link` is kept to what the slide shows, for its QR code.
+#[component]
+pub fn SlideView(
+    playlist: Playlist,
+    id: String,
+    is_revealed: Signal<bool>,
+    link: RwSignal<Option<Route>>,
+) -> impl IntoView {
+    link.set(Playlist::route(&id));
+    let follow = move |display: Display| {
+        Effect::watch(
+            move || display.knobs.get(),
+            move |knobs, _, _| link.set(Some(Route::Exhibit(knobs.clone()))),
+            false,
+        );
+    };
+    let heading = playlist.heading(&id);
+    let (words, figure) = match playlist.subject(&id) {
+        Ok(Subject::Step(step)) => {
+            let Staging { prose, figure, .. } =
+                Staging::of(step, &playlist.library.glossary, is_veiled(step.question.as_ref(), is_revealed));
+            prose.display.into_iter().for_each(follow);
+            let rest = match &step.question {
+                Some(question) => view! { <Choices question prose is_revealed /> }.into_any(),
+                None => {
+                    view! { <div class="prose">{prose.blocks(&step.prose[..step.prose.len().min(1)])}</div> }
+                        .into_any()
+                }
+            };
+            (view! { <h1>{move || step.heading(is_revealed.get())}</h1> {rest} }.into_any(), figure)
+        }
+        Ok(Subject::Figure(Route::Exhibit(knobs))) => {
+            let display = Display::new(knobs, Signal::stored(false));
+            follow(display);
+            (view! { <h1>{heading}</h1> }.into_any(), view! { <ExhibitCard display /> }.into_any())
+        }
+        Ok(Subject::Figure(Route::Figure(figure))) => (
+            view! { <h1>{heading}</h1> }.into_any(),
+            view! { <RaceFigure figure stands_alone=false /> }.into_any(),
+        ),
+        _ => (view! { <h1 class="alarm">{heading}</h1> }.into_any(), ().into_any()),
+    };
+    view! {
+        <article class="slide" id="slide" class:wide=id.starts_with("figure/") data-step=id>
+            <div class="reading" aria-live="polite">{words}</div>
+            <div class="figure">{figure}</div>
+        </article>
+    }
+}

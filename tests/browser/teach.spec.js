@@ -1,0 +1,129 @@
+import { readFile } from "node:fs/promises";
+import jsQR from "jsqr";
+import { expect, expectRace, test } from "./support/fixtures.js";
+import { runRace } from "./support/journeys.js";
+import { download } from "./support/lab.js";
+
+test.use({ contextOptions: { reducedMotion: "reduce" } });
+
+async function expectToFit(page) {
+  await expect(page.locator("[aria-busy=true], [data-fitting]")).toHaveCount(0);
+  const overflow = () => page.locator("html").evaluate((root) => Math.max(root.scrollHeight - innerHeight, root.scrollWidth - innerWidth));
+  await expect.poll(overflow, { message: await page.locator("#slide").getAttribute("data-step"), timeout: 15_000 }).toBeLessThanOrEqual(0);
+}
+
+for (const [width, height] of [[1280, 720], [1024, 768]]) {
+  test(`no slide of the lecture scrolls at ${width}×${height}, and each keeps its answer until asked`, async ({ page, open }) => {
+    await page.setViewportSize({ width, height });
+    await open("#/teach/present");
+    await expect(page.locator("#count")).toHaveText("1 of 19");
+    for (let slide = 1; slide <= 19; slide++) {
+      await page.goto(page.url().replace(/\?.*|$/, `?slide=${slide}`));
+      await expect(page.locator("#count")).toHaveText(`${slide} of 19`);
+      await expectToFit(page);
+      expect(await page.locator(".slide .reading").evaluate((it) => parseFloat(getComputedStyle(it).fontSize))).toBeGreaterThanOrEqual(18);
+      if (await page.locator(".lettered").count()) {
+        await expect(page.locator(".lettered .right")).toHaveCount(0);
+        await page.keyboard.press("PageDown");
+        await expect(page.locator("#next")).toHaveText("Next");
+        await expectToFit(page);
+      }
+    }
+  });
+}
+
+test("a clicker's keys run a talk, and the QR code leads to the view on the screen", async ({ page, open }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await open("#/teach/present?lecture=demo&steps=figure/race,neighbours/stride&size=32");
+  await expect(page.locator("#race")).toBeVisible();
+  await page.keyboard.press("PageDown");
+  await expectRace(page, "finished");
+  await expectToFit(page);
+  await page.keyboard.press("PageDown");
+  await expect(page.locator("#slide h1")).toHaveText("What if the reads are spread out?");
+  await expect(page.locator(".sentence")).toBeEmpty();
+  await page.keyboard.press("ArrowRight");
+  await expect(page.locator(".lettered .right")).toHaveCount(1);
+  await page.keyboard.press("n");
+  await expect(page.getByRole("note")).toContainText("the lanes must be fed");
+  await page.keyboard.press(".");
+  await expect(page.locator(".blank")).toBeVisible();
+  await page.keyboard.press("PageDown");
+  await page.keyboard.press("f");
+  await page.waitForFunction(() => document.fullscreenElement);
+
+  await page.locator(".knobs input").fill("3");
+  await page.keyboard.press("q");
+  await expect(page.locator("#qr")).toContainText("students cannot open it");
+  await page.getByLabel("Public address").fill("https://example.edu/gpu/");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#qr .address").first()).toContainText("example.edu");
+  const pixels = await page.evaluate(async (png) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(png)]), { resizeWidth: 200, resizeHeight: 200 });
+    const context = new OffscreenCanvas(200, 200).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return [...context.getImageData(0, 0, 200, 200).data];
+  }, [...(await page.locator(".qr").screenshot())]);
+  expect(jsQR(Uint8ClampedArray.from(pixels), 200, 200).data).toMatch(/^https:\/\/example.edu\/gpu\/#\/figure\/sectors\?stride=3/);
+
+  await page.keyboard.press("PageUp");
+  await page.keyboard.press("PageUp");
+  await expect(page.locator("#count")).toHaveText("1 of 2");
+});
+
+test("a playlist is reordered and trimmed into a link, which also gives a worksheet and its key", async ({ page, open }) => {
+  await open("#/teach/plan?lecture=demo");
+  await expect(page.locator("#length")).toHaveText("10 minutes, 6 slides");
+  await page.click("#remove-0");
+  await page.click("#up-2");
+  await expect(page.locator("#up-1")).toBeFocused();
+  await page.click("#remove-4");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByLabel("Another step").selectOption("cell/growth");
+  await page.click("#add");
+  await page.goto("about:blank").then(() => page.goBack());
+  const steps = () => page.locator(".playlist li").evaluateAll((all) => all.map((it) => it.dataset.step));
+  await expect.poll(steps).toEqual(["cell/row-times-column", "neighbours/stride", "chips/budget", "losing/trip", "network/classify", "cell/growth"]);
+  expect(await page.locator("#shared-link").inputValue()).toBe(page.url());
+
+  await page.getByRole("link", { name: "Worksheet" }).click();
+  await expect(page.locator(".worksheet > li[aria-busy=false]")).toHaveCount(4);
+  await expect(page.locator(".right, .key")).toHaveCount(0);
+  await page.getByLabel("Show the key").check();
+  await expect(page.locator(".lettered .right")).toHaveCount(4);
+
+  await open("#/teach/plan?lecture=gone&steps=cell/gone,cell/growth");
+  await expect(page.getByRole("alert").first()).toContainText("no lecture “gone”");
+  await expect(page.locator(".playlist a")).toHaveText([/no step “cell\/gone”/, "The work grows faster than the numbers"]);
+});
+
+test("the check tries each thing, and names what fails", async ({ page, open }) => {
+  await open("#/teach");
+  await page.route(/simulator-worker-.*\.wasm/, (route) => route.fulfill({ body: "<html>" }));
+  await page.getByRole("button", { name: "Check this machine" }).click();
+  await expect(page.locator("#check li")).toContainText([/CPU\s*works/, /GPU\s*partly.*software adapter/, /Pictures\s*fails.*damaged/, /Lessons\s*works/, /Motion\s*partly/, /Links\s*partly.*localhost/]);
+});
+
+test("files and codes become one chart and a gradebook, and a bad one is named", async ({ page, open }) => {
+  await open("#/figure/race?size=32");
+  await runRace(page);
+  const code = await page.locator("#result-code").textContent();
+  await open("#/teach/class");
+  await page.getByLabel("Result codes").fill(`<b>Ada</b>: ${code}\n\nGrace ${code.slice(0, -4)}\n${code.toUpperCase()}`);
+  const [run, answers] = await Promise.all([readFile("assets/recordings/h100.json"), readFile("crates/course/tests/fixtures/answers-v1.json")]);
+  const file = (name, buffer) => ({ name, mimeType: "application/json", buffer });
+  await page.getByLabel("Choose files").setInputFiles([
+    file("big.json", run),
+    file("cut.json", run.subarray(0, 900)),
+    file("wide.json", Buffer.from(`\ufeff${answers}`, "utf16le")),
+    file("torn.json", answers.subarray(0, 200)),
+  ]);
+  await expect(page.locator("#standings tbody th")).toHaveText(["big", "<b>Ada</b>", "Line 4"]);
+  await expect(page.locator("#standings circle")).toHaveCount(3);
+  await expect(page.locator("#left-out li")).toHaveText([/“cut.json”.*cut short/, /Line 3, “Grace.*mistyped/]);
+
+  await expect(page.locator("#gradebook tbody tr")).toContainText([/torn.json\s*Not marked/, /\d of \d/]);
+  const { text } = await download(page, "Download the CSV");
+  // The command's tests expect the same row of the same file.
+  expect(text.split("\n")[2].replace("wide.json", "answers.json")).toBe((await readFile("crates/course/tests/fixtures/gradebook-v1.csv", "utf8")).split("\n")[1]);
+});

@@ -1,0 +1,46 @@
+// The site's own files: fetched from its host, or unpacked from the single file.
+
+export const manifest = JSON.parse(document.getElementById("manifest")?.textContent ?? "{}") as Manifest;
+export const reason = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+const loaded = new Map<string, ArrayBuffer>();
+
+export async function download(name: string, cache?: RequestCache): Promise<ArrayBuffer> {
+  if (manifest.packed) {
+    if (!Object.hasOwn(manifest.packed, name)) throw new Error(`${name} is not in this file`);
+    const bytes = Uint8Array.from(atob(manifest.packed[name]), (letter) => letter.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  }
+  const response = await fetch(manifest.addresses?.[name] ?? name, { cache }).catch((error: unknown) => {
+    const hint = location.protocol === "file:" ? "; serve this folder over http, or open warpweft.html" : "";
+    throw new Error(`${name} could not be fetched (${reason(error)}${hint})`);
+  });
+  if (!response.ok) throw new Error(`${name} is missing (HTTP ${String(response.status)})`);
+  return response.arrayBuffer();
+}
+
+/** For what is built, and so never changes. */
+export async function load(name: string): Promise<ArrayBuffer> {
+  let bytes = loaded.get(name);
+  if (!bytes) {
+    bytes = await download(name);
+    if (name.endsWith(".wasm") && !WebAssembly.validate(bytes)) {
+      throw new Error(`${name} is damaged, or this browser is too old to run it`);
+    }
+    // Only a worker is started more than once.
+    if (name.includes("worker")) loaded.set(name, bytes);
+  }
+  return bytes;
+}
+
+export async function scriptAddress(name: string): Promise<string> {
+  return URL.createObjectURL(new Blob([await load(name)], { type: "text/javascript" }));
+}
+
+export async function runScript(name: string): Promise<void> {
+  const src = await scriptAddress(name);
+  await new Promise((onload, reject) => {
+    const onerror = (): void => { reject(new Error(`${name} could not be run`)); };
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
+}
