@@ -52,7 +52,7 @@ pub fn fit(app: App, page: NodeRef<leptos::html::Div>, sizes: impl Fn() -> Optio
         }
     });
     Effect::new(move |_| {
-        size.track();
+        size.get();
         frames_left.set(font.get_value().map_or(0, |_| FRAMES_TO_SETTLE));
     });
 

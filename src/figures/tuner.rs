@@ -126,12 +126,15 @@ pub fn Tuner() -> impl IntoView {
     };
     let has_table = RwSignal::new(false);
     let rows = move || {
-        search
-            .get()
-            .trials
-            .into_iter()
-            .map(|it| [it.recipe, it.gflops.map_or("failed".into(), rounded)])
-            .collect()
+        let Search { family, trials, .. } = search.get();
+        let row = |recipe: Recipe| {
+            let trial = trials.iter().find(|trial| trial.recipe == recipe.id());
+            [
+                charts::describe(recipe),
+                trial.map_or("not tried".into(), |it| it.gflops.map_or("failed".into(), rounded)),
+            ]
+        };
+        family.table().into_iter().flatten().flatten().map(row).collect()
     };
     view! {
         <section class="card tuner" id="tuner">

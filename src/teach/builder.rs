@@ -106,7 +106,7 @@ pub fn Builder() -> impl IntoView {
     };
     let path = Memo::new(move |_| link.read().route.path());
     let ticks = move || {
-        path.track();
+        path.get();
         let route = link.read_untracked().route.clone();
         let parts =
             Hidden::PARTS.into_iter().filter(|(part, _)| route.has_part(part)).map(|(part, label)| {

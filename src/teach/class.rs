@@ -53,7 +53,9 @@ fn sort_file(name: &str, text: Result<String, String>) -> Handed {
         text => {
             let run =
                 text.and_then(|text| Run::from_json(text.as_bytes()).map_err(|cause| cause.to_string()));
-            let code = run.and_then(|run| Code::of(&run).ok_or("It holds no race.".into()));
+            let code = run.and_then(|run| {
+                Code::of(&run).ok_or("It holds no time of a CPU, to set the GPU against.".into())
+            });
             Handed::Results(vec![
                 code.map(|code| (name.trim_end_matches(".json").into(), code)).map_err(refusal),
             ])

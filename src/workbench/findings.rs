@@ -53,7 +53,7 @@ pub fn Findings(desk: Desk, claim: &'static str, children: Children) -> impl Int
     view! {
         <section class="card findings" id="findings" data-state=move || state().0 aria-busy=move || desk.is_stale.get().to_string()>
             <div class="telling">
-                <header><h2 role="status">{move || state().1}</h2> <Tag label=Label::Counted /></header>
+                <header><h2 aria-live="polite">{move || state().1}</h2> <Tag label=Label::Counted /></header>
                 <ul class="faults" id="faults">{notes}</ul>
                 {children()}
             </div>

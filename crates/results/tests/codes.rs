@@ -11,9 +11,11 @@ const CODE: Code = Code {
 
 #[test]
 fn a_run_has_a_code_that_reads_back() {
-    let run = Run::from_json(include_bytes!("../../../assets/recordings/h100.json")).unwrap();
+    let run = Run::from_json(include_bytes!("fixtures/run-1.json")).unwrap();
     let code = Code::of(&run).unwrap();
-    assert!(code.size == 4096 && code.gpu_gflops().unwrap() > 20e3, "{code:?}");
+    let fastest =
+        run.race.ladder.iter().filter(|it| !it.kernel.is_gpu()).map(|it| it.gflops()).fold(0.0, f64::max);
+    assert!((code.cpu_gflops / fastest - 1.0).abs() < 0.005, "{code:?}");
     let software = Code { accelerator: Accelerator::Software, ..CODE };
     for code in [code, CODE, software, Code { accelerator: Accelerator::None, adapter_gflops: None, ..CODE }]
     {
