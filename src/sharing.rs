@@ -45,7 +45,7 @@ pub fn AddressField() -> impl IntoView {
     view! {
         <label class="field address">
             <span>"Public address of this site"</span>
-            <input inputmode="url" autocomplete="off" placeholder="https://example.edu/warpweft/" prop:value=|| chosen().get().map(|it| it.link("")).unwrap_or_default() on:change=enter />
+            <input inputmode="url" autocomplete="off" placeholder="For example, https://example.edu/warpweft/" prop:value=|| chosen().get().map(|it| it.link("")).unwrap_or_default() on:change=enter />
         </label>
         <p class="field-problem" role="alert">{problem}</p>
     }

@@ -1,57 +1,19 @@
 //! What is measured beside the race, when the visitor asks: the chips' limits, and the tuner's search.
 
-use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
-use matmul::{Build, Kernel, Label, Measurement, MicroKernel, Result};
+use matmul::{Build, Kernel, Label, Measurement, MicroKernel};
 use results::{Machine, Run};
 use roofline::{Chip, Limits};
 use tuner::Search;
 use worker::simulator::{Answer, Request};
 
 use crate::charts::OwnRun;
+use crate::chore::Chore;
 use crate::platform::bench::{bench, cores};
 use crate::platform::simulator;
 use crate::racing::Racing;
 
 const MOST_OWN_RUNS: usize = 6;
-
-/// Something that takes seconds, and can be cancelled.
-#[derive(Clone, Copy)]
-pub struct Chore {
-    /// The share done, while it runs.
-    pub progress: RwSignal<Option<f64>>,
-    pub failure: RwSignal<Option<String>>,
-    task: StoredValue<Option<AbortHandle>>,
-}
-
-impl Chore {
-    pub fn new() -> Self {
-        Self { progress: RwSignal::new(None), failure: RwSignal::new(None), task: StoredValue::new(None) }
-    }
-
-    pub fn is_running(self) -> bool {
-        self.progress.read().is_some()
-    }
-
-    pub fn cancel(self) {
-        self.task.update_value(|task| task.take().iter().for_each(AbortHandle::abort));
-        self.progress.set(None);
-    }
-
-    pub fn start(self, work: impl Future<Output = Result<()>> + 'static) {
-        self.cancel();
-        let (work, handle) = abortable(work);
-        self.task.set_value(Some(handle));
-        self.progress.set(Some(0.0));
-        self.failure.set(None);
-        leptos::task::spawn_local(async move {
-            if let Ok(outcome) = work.await {
-                self.failure.set(outcome.err().map(|error| error.to_string()));
-                self.progress.set(None);
-            }
-        });
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Study {

@@ -116,9 +116,15 @@ fn each_lecture_lasts_as_long_as_it_says_and_has_a_note_for_every_step() {
         let slides = course::Lecture::parse(text).unwrap().slides;
         assert_eq!(slides.iter().map(|slide| slide.minutes).sum::<f64>(), minutes);
         for slide in slides {
-            let exists = steps.iter().any(|(name, _)| *name == slide.id)
-                || Route::on_first_screen(&slide.id).is_some();
+            let exists = steps.iter().any(|(name, _)| *name == slide.id) || Route::find(&slide.id).is_some();
             assert!(exists && !slide.notes.is_empty(), "{slide:?}");
+            for (_, step) in steps.iter().filter(|(name, _)| *name == slide.id) {
+                let (told, shown) = (
+                    Step { prose: slide.words.clone(), question: None, ..step.clone() },
+                    show(step, &mut Evidence::new(Accelerator::None, 1)),
+                );
+                assert_eq!(told.broken_references(&shown, &Glossary::default()), []);
+            }
         }
     }
     assert!(course::Lecture::parse("# A\n\n## cell/growth, soon").unwrap_err().starts_with("Line 3"));

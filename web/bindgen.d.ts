@@ -10,7 +10,7 @@ interface Manifest {
 
 interface Turn {
   granted: Promise<void>;
-  end(): void;
+  end(afterMs: number): void;
 }
 
 /** What the page's module needs from the script that loads it. */
@@ -19,6 +19,8 @@ interface Loader {
   isScorm: boolean;
   restFailure(): string;
   askTurn(): Turn;
+  /** Only if it was given up while the tab was hidden. */
+  regainTurn(): Promise<void> | undefined;
   watchTurns(report: (isAnotherTiming: boolean) => void): void;
   fetchBytes(name: string): Promise<Uint8Array>;
   snapshot(element: Element): Promise<string>;

@@ -2,7 +2,7 @@
 import init, { start } from "./bindings.js";
 import { download, load, manifest, reason, runScript, scriptAddress } from "./files";
 import { rest } from "./rest";
-import { askTurn, watchTurns } from "./turns";
+import { askTurn, regainTurn, watchTurns } from "./turns";
 
 function decode(bytes: Uint8Array): string {
   const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
@@ -19,12 +19,18 @@ const loader: Loader = {
   isScorm: manifest.scorm ?? false,
   restFailure: () => rest.failure ?? "",
   askTurn,
+  regainTurn,
   watchTurns,
   // A classic worker from a Blob, sent its wasm, also starts in a sandboxed frame and from a file.
   async spawn(name: string): Promise<Worker> {
     const [wasm, address] = await Promise.all([load(`${name}.wasm`), scriptAddress(`${name}.js`)]);
-    const worker = new Worker(address, { name });
-    worker.addEventListener("message", () => { URL.revokeObjectURL(address); }, { once: true });
+    const worker = new Worker(address, { name: `${name} ${address}` });
+    const mourn = (): boolean => worker.dispatchEvent(new ErrorEvent("error", { message: "the browser ended it, perhaps for lack of memory" }));
+    const watch = async (): Promise<unknown> => {
+      URL.revokeObjectURL(address);
+      return navigator.locks.request(`${name} ${address}`, mourn);
+    };
+    worker.addEventListener("message", () => void watch().catch(() => null), { once: true });
     worker.postMessage(wasm);
     return worker;
   },
@@ -58,6 +64,8 @@ const loader: Loader = {
     loader.save(name, await canvas.convertToBlob());
   },
   fail(message: string): void {
+    // What follows the first fault only hides its cause.
+    if (!document.getElementById("failure")?.hidden) return;
     document.getElementById("failure-cause")?.replaceChildren(message);
     document.getElementById("failure")?.removeAttribute("hidden");
     document.getElementById("loading")?.remove();

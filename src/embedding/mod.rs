@@ -88,10 +88,7 @@ pub fn serve_parent(app: App) {
         if is_framed() && app.awaited.read().is_none() {
             let link = app.settings.read().to_hash(&app.route.read());
             let notes = js_sys::Array::from_iter(app.notes.get().into_iter().map(JsValue::from));
-            tell_parent(
-                "warpweft.state",
-                &[("link", link.into()), ("title", document().title().into()), ("notes", notes.into())],
-            );
+            tell_parent("warpweft.state", &[("link", link.into()), ("notes", notes.into())]);
         }
     });
 }

@@ -6,9 +6,9 @@ use matmul::Feature;
 use trials::Trial;
 use worker::simulator::{Answer, Request};
 
+use crate::chore::Chore;
 use crate::platform::bench::{bench, cores};
 use crate::platform::simulator;
-use crate::study::Chore;
 
 #[derive(Clone, Copy)]
 pub struct Gathering {

@@ -72,6 +72,7 @@ pub fn ExhibitCard(
                 <Show when=move || measures.get() && !is_veiled.get()><MeasureButton shown id="measure" /></Show>
             </div>
             <KnobControls display />
+            <p class="footnote printed">{move || knobs.read().summary(&shown.read())}</p>
             {move || script.get().map(|(name, text)| view! { <Script name text /> })}
             <p class="caveat" role="alert">{failure}</p>
             <p class="caveat">{move || shown.read().doubt.map(|doubt| format!("Take these times as rough: {doubt}."))}</p>

@@ -2,23 +2,16 @@
 
 use leptos::prelude::*;
 use matmul::Label;
-use results::{Code, LARGEST_FILE, Run, Unreadable};
-use wasm_bindgen_futures::JsFuture;
+use results::{Code, LARGEST_FILE, Run};
 
 use super::CopyButton;
 use super::parts::Tag;
 use super::save::describe_machine;
 use crate::app::App;
-use crate::platform::loader;
+use crate::platform::{files, loader};
 
 async fn read(file: &web_sys::File) -> Result<Run, String> {
-    if file.size() > LARGEST_FILE as f64 {
-        return Err(Unreadable::TooLarge.to_string());
-    }
-    let bytes = JsFuture::from(file.array_buffer())
-        .await
-        .map_err(|_| "The browser could not read it. Is it a folder?")?;
-    Run::from_json(&js_sys::Uint8Array::new(&bytes).to_vec()).map_err(|cause| cause.to_string())
+    Run::from_json(files::read(file, LARGEST_FILE).await?.as_bytes()).map_err(|cause| cause.to_string())
 }
 
 #[component]
@@ -48,8 +41,8 @@ pub fn Files() -> impl IntoView {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
     };
-    let open = move |files: Option<web_sys::FileList>| {
-        let Some(file) = files.and_then(|files| files.item(0)) else { return };
+    let open = move |files: Vec<web_sys::File>| {
+        let Some(file) = files.into_iter().next() else { return };
         leptos::task::spawn_local(async move { show(&file.name(), read(&file).await) });
     };
     let open_ours = move |_| {
@@ -58,16 +51,8 @@ pub fn Files() -> impl IntoView {
             show("h100.json", loader::read("recordings/h100.json", parse).await)
         });
     };
-    let choose = move |event| {
-        let input = event_target::<web_sys::HtmlInputElement>(&event);
-        open(input.files());
-        // So that the same file can be chosen again, once it is mended.
-        input.set_value("");
-    };
-    let drop = move |event: web_sys::DragEvent| {
-        event.prevent_default();
-        open(event.data_transfer().and_then(|data| data.files()));
-    };
+    let (choose, drop) =
+        (move |event| open(files::chosen(&event)), move |event| open(files::dropped(&event)));
     view! {
         <section class="card files" id="files-card" on:dragover=|event| event.prevent_default() on:drop=drop>
             <header><h2>"Results travel"</h2></header>

@@ -2,8 +2,8 @@ use leptos::prelude::*;
 use matmul::Label;
 
 use crate::app::App;
+use crate::chore::Chore;
 use crate::platform::watch;
-use crate::study::Chore;
 
 /// Says where a figure's numbers come from.
 #[component]

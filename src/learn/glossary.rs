@@ -24,7 +24,7 @@ pub fn TermButton(term: &'static Term, glossary: &'static Glossary, children: Ch
                 {children()}
             </Word>
             <span class="card definition" role="note" on:click=move |_| is_open.set(false)>
-                <span><b>{exhibits::capitalised(&term.name)} ". "</b> {&term.meaning[..]}</span>
+                <span><b>{matmul::units::capitalised(&term.name)} ". "</b> {&term.meaning[..]}</span>
                 <span class="translations">{glossary.dialects.iter().zip(&term.translations).map(translation).collect_view()}</span>
             </span>
         </span>

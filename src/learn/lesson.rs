@@ -47,6 +47,7 @@ pub(super) fn Lesson(place: Place, record: Record) -> impl IntoView {
                 <div class="prose">{prose.blocks(&step.prose)}</div>
                 {step.question.as_ref().map(|question| view! { <Question question place record keys prose /> })}
                 {prose.sources(step)}
+                <p class="caveat outward" role="status">{record.trouble}</p>
             </div>
             <StepLinks place record />
             <div class="figure">{figure}</div>

@@ -108,7 +108,7 @@ impl Prose {
         };
         let source = move || {
             let label = self.described.read().fact(&quote.fact)?.label?;
-            Some(format!("{}. {}", exhibits::capitalised(label.word()), label.meaning()))
+            Some(format!("{}. {}", matmul::units::capitalised(label.word()), label.meaning()))
         };
         view! { <span class="quote" class:amount=is_amount data-fact=&quote.fact[..] title=source>{text}</span> }
     }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use matmul::Adapter;
-use matmul::units::count;
+use matmul::units::{capitalised, count};
 use teaching::{Place, Room};
 
 use crate::app::App;
@@ -22,8 +22,7 @@ pub fn Header(section: Option<Route>) -> impl IntoView {
         Some(Ok(Adapter { name, is_software: true, .. })) => format!("software adapter: {name}"),
         Some(Err(_)) => "no WebGPU".into(),
     };
-    let themes =
-        THEMES.map(|theme| (theme.into(), format!("{}{} theme", theme[..1].to_uppercase(), &theme[1..])));
+    let themes = THEMES.map(|theme| (theme.into(), capitalised(theme) + " theme"));
     view! {
         <header class="site">
             <a class="brand" href=move || app.link_to(&Route::Race)>"Warp & Weft"</a>

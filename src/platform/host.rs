@@ -80,6 +80,9 @@ impl Host for BrowserHost {
         while document().hidden() {
             self.sleep(100.0).await;
         }
+        if let Some(granted) = super::loader::get().regain_turn() {
+            let _ = JsFuture::from(granted).await;
+        }
     }
 
     fn times_hidden(&self) -> u32 {

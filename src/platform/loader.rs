@@ -29,7 +29,10 @@ extern "C" {
     pub fn granted(this: &SharedTurn) -> js_sys::Promise;
 
     #[wasm_bindgen(method)]
-    pub fn end(this: &SharedTurn);
+    pub fn end(this: &SharedTurn, after_ms: f64);
+
+    #[wasm_bindgen(method, js_name = regainTurn)]
+    pub fn regain_turn(this: &Loader) -> Option<js_sys::Promise>;
 
     #[wasm_bindgen(method, js_name = watchTurns)]
     pub fn watch_turns(this: &Loader, report: &JsValue);

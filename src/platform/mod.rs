@@ -2,11 +2,12 @@
 
 pub mod bench;
 mod cpu_runner;
-mod exhibit_tests;
+pub mod files;
 pub mod host;
 pub mod loader;
 mod pool;
 mod product;
+mod readings;
 mod rig;
 pub mod script_api;
 pub mod simulator;

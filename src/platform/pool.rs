@@ -34,6 +34,7 @@ impl Pool {
             None => self.audition().await?,
         };
         let one = async || {
+            self.idle.borrow_mut().retain(Worker::is_idle);
             if let Some(worker) = self.idle.borrow_mut().pop() {
                 return Ok(worker);
             }

@@ -33,6 +33,11 @@ async fn prepared(request: &Request) -> Option<Answer> {
     Some(opening::with_differences(postcard::from_bytes(answers.as_ref()?.get(index)?).ok()?, true))
 }
 
+/// Whether the simulator can be fetched and run at all.
+pub async fn check_alive() -> Result<(), String> {
+    ask(&Request::Trial(trials::Trial::Stride(1)), || true).await.transpose().map(drop)
+}
+
 /// `is_wanted` is asked again after any wait in line, so that a request gone stale costs nothing.
 pub async fn ask(request: &Request, is_wanted: impl Fn() -> bool) -> Option<Result<Answer, String>> {
     thread_local! {
@@ -48,7 +53,7 @@ pub async fn ask(request: &Request, is_wanted: impl Fn() -> bool) -> Option<Resu
         return None;
     }
     let mut answer = pin!(async {
-        let mut worker = match idle.take() {
+        let mut worker = match idle.take().filter(Worker::is_idle) {
             Some(worker) => worker,
             None => Worker::spawn(WORKER).await?,
         };

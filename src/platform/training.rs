@@ -4,7 +4,7 @@ use exhibits::Reading;
 use gpu::GpuTrainer;
 use js_sys::{ArrayBuffer, Float32Array};
 use matmul::{CpuKernel, Error, Result};
-use network::{Design, Run, Score, Trainer, Weights, Work};
+use network::{Design, Run, Score, Trainer, Weights, Work, digits};
 use worker::cpu::{Answer, Request};
 
 use super::bench::bench;
@@ -67,6 +67,10 @@ impl Trainer for Core {
         Ok(Weights { width: self.design.width, numbers })
     }
 
+    async fn outputs(&mut self) -> Result<Vec<f32>> {
+        Ok(self.exchange(Request::ReadOutputs, &vec![0.0; self.design.batch * digits::CLASSES]).await?.1)
+    }
+
     async fn round_trip(&mut self) -> Result<()> {
         self.exchange(Request::Nothing, &[]).await.map(drop)
     }
@@ -91,7 +95,7 @@ impl Turn {
                 false => network::time(work, &mut core, &expected, host).await,
             }
         };
-        let (timing, doubts) = self.timing(true, time).await?;
+        let (timing, doubts) = self.timing(false, time).await?;
         Ok(Reading::timed(timing, None, &doubts))
     }
 
@@ -100,15 +104,17 @@ impl Turn {
     pub async fn train(&self, mut runs: [Run; 2], report: impl Fn(&[Run; 2])) -> Result<()> {
         let (host, design) = (&self.bench.host, runs[0].design);
         let [mut core, mut scorer] = [Core::hire(design).await?, Core::hire(design).await?];
-        let expected = core.first_step().await?;
-        network::check_first_step(&mut core, &expected).await?;
-        self.timing(true, runs[0].resume(&mut core, host)).await?;
         let mut adapter = None;
-        if let Ok(gpu) = self.gpu() {
+        let prepare = async {
+            let expected = core.first_step().await?;
+            network::check_first_step(&mut core, &expected).await?;
+            runs[0].resume(&mut core, host).await?;
+            let Ok(gpu) = self.gpu() else { return Ok(()) };
             let trainer = adapter.insert(GpuTrainer::new(gpu, design, host).await?);
             network::check_first_step(trainer, &expected).await?;
-            self.timing(true, runs[1].resume(trainer, host)).await?;
-        }
+            runs[1].resume(trainer, host).await
+        };
+        self.timing(false, prepare).await?;
 
         loop {
             let [own, other] = &mut runs;

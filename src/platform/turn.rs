@@ -133,17 +133,17 @@ impl Turn {
     }
 
     /// Stills the page for `work`. It waits for other frames, and for any work that was cancelled to stop.
-    pub(super) async fn timing<T>(&self, is_on_gpu: bool, work: impl Future<Output = T>) -> T {
+    /// Work on the GPU stops soon once it is cancelled, and so does a worker's if it comes in short pieces.
+    pub(super) async fn timing<T>(&self, stops_soon: bool, work: impl Future<Output = T>) -> T {
         let host = &self.bench.host;
         self.bench.is_timing.set(true);
-        let shared = InLine(loader::get().ask_turn());
-        let _ = JsFuture::from(shared.0.granted()).await;
+        let mut hold = Hold { bench: self.bench, shared: loader::get().ask_turn(), lingers_ms: 0.0 };
+        let _ = JsFuture::from(hold.shared.granted()).await;
         // At least a frame, so that what has just changed on the page is drawn before the samples.
         host.sleep((self.bench.quiet_at_ms.get() - host.now_ms()).max(16.0)).await;
-        let mut unfinished =
-            Unfinished(self.bench, if is_on_gpu { CANCELLED_GPU_MS } else { CANCELLED_WORKER_MS });
+        hold.lingers_ms = if stops_soon { CANCELLED_GPU_MS } else { CANCELLED_WORKER_MS };
         let outcome = work.await;
-        unfinished.1 = 0.0;
+        hold.lingers_ms = 0.0;
         outcome
     }
 }
@@ -157,20 +157,17 @@ impl Drop for Turn {
     }
 }
 
-/// Lets the next frame or tab go ahead when it is dropped.
-struct InLine(loader::SharedTurn);
-
-impl Drop for InLine {
-    fn drop(&mut self) {
-        self.0.end();
-    }
+/// A turn among the site's frames. If dropped in mid-measurement, it lasts for as long as that work may go on.
+struct Hold {
+    bench: &'static Bench,
+    shared: loader::SharedTurn,
+    lingers_ms: f64,
 }
 
-/// If dropped in mid-measurement, notes how long its work may go on.
-struct Unfinished(&'static Bench, f64);
-
-impl Drop for Unfinished {
+impl Drop for Hold {
     fn drop(&mut self) {
-        self.0.quiet_at_ms.set(self.0.host.now_ms() + self.1);
+        let quiet_at_ms = &self.bench.quiet_at_ms;
+        quiet_at_ms.set(quiet_at_ms.get().max(self.bench.host.now_ms() + self.lingers_ms));
+        self.shared.end(self.lingers_ms);
     }
 }

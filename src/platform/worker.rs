@@ -1,5 +1,8 @@
 //! The page's end of a Web Worker.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedReceiver};
 use js_sys::ArrayBuffer;
@@ -19,6 +22,7 @@ pub struct Worker {
     messages: UnboundedReceiver<JsValue>,
     _listener: Closure<dyn Fn(Event)>,
     owes_answer: bool,
+    has_died: Rc<Cell<bool>>,
 }
 
 impl Worker {
@@ -32,21 +36,24 @@ impl Worker {
 
         let (sender, messages) = mpsc::unbounded();
         // A failure arrives as text, which `wire::unpack` turns into an error.
+        let has_died = Rc::new(Cell::new(false));
+        let own = has_died.clone();
         let listener = Closure::new(move |event: Event| {
+            own.set(own.get() || event.type_() == "error");
             let crash =
                 || event.dyn_ref().map_or("its script did not run".into(), ErrorEvent::message).into();
             let _ = sender.unbounded_send(event.dyn_ref().map_or_else(crash, MessageEvent::data));
         });
         inner.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         inner.set_onerror(Some(listener.as_ref().unchecked_ref()));
-        let mut worker = Self { name, inner, messages, _listener: listener, owes_answer: true };
+        let mut worker = Self { name, inner, messages, _listener: listener, owes_answer: true, has_died };
         worker.answer::<()>(&|_| {}).await?;
         Ok(worker)
     }
 
     /// False if a request was abandoned or the worker crashed, so that it cannot be used again.
     pub fn is_idle(&self) -> bool {
-        !self.owes_answer
+        !self.owes_answer && !self.has_died.get()
     }
 
     pub async fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize) -> Result<T> {

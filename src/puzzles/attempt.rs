@@ -94,7 +94,7 @@ fn scorecard(rules: &Rules, marking: &Marking) -> impl IntoView + use<> {
         let found = marking.counts.get(index).copied();
         let count = found.map(|count| format!(": {}", budget.measure.text(count))).unwrap_or_default();
         item(
-            format!("{}, {}{count}", exhibits::capitalised(budget.measure.name()), budget.bound()),
+            format!("{}, {}{count}", matmul::units::capitalised(budget.measure.name()), budget.bound()),
             found.map(|count| budget.is_met(count)),
         )
     };

@@ -30,8 +30,10 @@ pub fn NextIdea(kernel: Memo<Kernel>) -> impl IntoView {
             ("What if lanes read apart?", ("gpu", Kernel::Gpu(GpuKernel::Naive)))
         }
         Kernel::Gpu(GpuKernel::Naive) => ("Change one line", ("gpu", Kernel::Gpu(GpuKernel::Coalesced))),
-        Kernel::Gpu(GpuKernel::Half) => ("Back to one lane", ("gpu", Kernel::Gpu(GpuKernel::Single))),
-        Kernel::Gpu(other) => ("The next idea", ("gpu", Kernel::Gpu(GpuKernel::ALL[other as usize + 1]))),
+        Kernel::Gpu(other) => match GpuKernel::ALL.get(other as usize + 1) {
+            Some(&next) => ("The next idea", ("gpu", Kernel::Gpu(next))),
+            None => ("Back to one lane", ("gpu", Kernel::Gpu(GpuKernel::Single))),
+        },
         Kernel::Cpu(CpuKernel::Simd | CpuKernel::Threads) => {
             ("See the textbook loop", ("cpu", Kernel::Cpu(CpuKernel::Naive)))
         }

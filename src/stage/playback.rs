@@ -3,20 +3,14 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use machine::{Lane, WarpId};
+use machine::WarpId;
 use matmul::Kernel;
 use replay::{Cell, Moment, Replay, Scene};
 
+use super::drawing::Focus;
 use super::reel::{self, Reel};
 use crate::app::App;
 use crate::platform::simulator;
-
-/// What the visitor last pointed at.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Focus {
-    pub lane: Lane,
-    pub cell: Option<Cell>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Playback {

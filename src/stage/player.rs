@@ -5,7 +5,8 @@ use machine::WarpId;
 use matmul::{Kernel, Matrix};
 use replay::{Cell, Moment};
 
-use super::playback::{Focus, Playback};
+use super::drawing::Focus;
+use super::playback::Playback;
 use super::reel::Reel;
 use crate::app::App;
 use crate::platform::bench::bench;

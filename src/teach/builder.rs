@@ -39,7 +39,7 @@ pub fn Builder() -> impl IntoView {
         link
     });
     let hash = Memo::new(move |_| link.with(|it| it.settings.to_hash(&it.route)));
-    let (title, natural, fixed) = (RwSignal::new(String::new()), RwSignal::new(560), RwSignal::new(None));
+    let (natural, fixed) = (RwSignal::new(560), RwSignal::new(None));
     let (picture, problem, previewed) =
         (RwSignal::new(None), RwSignal::new(None), RwSignal::new(None::<String>));
     let height = move || fixed.get().unwrap_or(natural.get());
@@ -55,7 +55,7 @@ pub fn Builder() -> impl IntoView {
             .for_each(|it| natural.set((it as u32).clamp(*HEIGHTS.start(), *HEIGHTS.end()))),
         "warpweft.state" => {
             let link = field(&message, "link").as_string().unwrap_or_default();
-            title.set(field(&message, "title").as_string().unwrap_or_default());
+
             picture.set(None);
             // Its first word is only that it has started, and the choices may have changed since.
             let has_started = previewed.write().replace(link.clone()).is_some();
@@ -93,6 +93,10 @@ pub fn Builder() -> impl IntoView {
     let is_chosen =
         move |path: &str| link.with(|it| format!("{}/", it.route.path()).starts_with(&format!("{path}/")));
     let all = choices();
+    let names = all.clone();
+    let title = Memo::new(move |_| {
+        names.iter().find(|it| is_chosen(&it.1)).map_or("Warp & Weft".into(), |it| it.2.clone())
+    });
     let group = |name: &'static str| {
         let option = |(_, path, name): &(_, String, String)| {
             let own = path.clone();
@@ -100,7 +104,7 @@ pub fn Builder() -> impl IntoView {
         };
         view! { <optgroup label=format!("{name}s")>{all.iter().filter(|it| it.0 == name).map(option).collect_view()}</optgroup> }
     };
-    let theme = move |theme: &'static str| view! { <option value=theme prop:selected=move || link.read().settings.theme == theme>{exhibits::capitalised(theme)}</option> };
+    let theme = move |theme: &'static str| view! { <option value=theme prop:selected=move || link.read().settings.theme == theme>{matmul::units::capitalised(theme)}</option> };
     let tick = move |label: &'static str, is_shown: Signal<bool>, show: Toggle| {
         view! { <label class="check"><input type="checkbox" prop:checked=is_shown on:change=move |event| change(&|link| show(link, event_target_checked(&event))) /> {label}</label> }
     };

@@ -4,14 +4,12 @@ use leptos::prelude::*;
 use matmul::protocol::Effort;
 use matmul::{CpuKernel, GpuKernel, Kernel, Shape};
 use race::Accelerator;
-use trials::Trial;
-use worker::simulator::Request;
 
+use crate::chore::Chore;
 use crate::figures::ChoreButton;
 use crate::platform::bench::{bench, cores};
 use crate::platform::{loader, simulator, storage, watch};
 use crate::sharing::public;
-use crate::study::Chore;
 
 const EFFORT: Effort = Effort { longest_run_ms: 200.0, band_ms: 50.0, sampling_ms: 30.0, with_copies: false };
 
@@ -62,8 +60,7 @@ async fn check(note: impl Fn(Finding)) {
     let cpu = format!("{} got a product right.", matmul::units::count(cores(), "core"));
     note(tried("CPU", multiply(Kernel::Cpu(CpuKernel::Threads)).await, &cpu));
     note(adapter().await);
-    let simulated = simulator::ask(&Request::Trial(Trial::Stride(1)), || true).await;
-    note(tried("Pictures", simulated.transpose(), "The simulator runs."));
+    note(tried("Pictures", simulator::check_alive().await, "The simulator runs."));
     note(tried("Lessons", loader::read("lessons/index.md", course::contents).await, "They can be read."));
     note(tried(
         "Editor",

@@ -1,67 +1,18 @@
 //! What students hand in: results become one chart, and answers a gradebook. Nothing leaves the page.
 
-use course::{Answers, LARGEST_ANSWER_FILE};
+use course::LARGEST_ANSWER_FILE;
+use course::handed::{Handed, read_codes, sort_file};
 use leptos::prelude::*;
 use matmul::Label;
 use matmul::units::{count, grouped, rounded, times};
 use race::Accelerator;
-use results::{Code, Run};
+use results::Code;
 
 use super::Opening;
 use super::gradebook::Gradebook;
 use crate::charts;
 use crate::figures::{Chart, Tag, table};
-use crate::workbench::read_file;
-
-const MOST_ENTRIES: usize = 2000;
-
-#[derive(Clone, PartialEq)]
-pub enum Handed {
-    Results(Vec<Result<(String, Code), String>>),
-    Answers(Result<Answers, String>),
-}
-
-/// Each line that is not blank, with a name to call it by.
-fn read_codes(text: &str, source: &str) -> Vec<Result<(String, Code), String>> {
-    let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
-    let read = |(index, line): (usize, &str)| match Code::from_line(line) {
-        Ok((name, code)) => Ok((if name.is_empty() { format!("Line {}", index + 1) } else { name }, code)),
-        Err(cause) => Err(format!(
-            "Line {}{source}, “{}”, was left out. {cause}",
-            index + 1,
-            String::from_iter(line.trim().chars().take(50))
-        )),
-    };
-    let too_many = lines
-        .clone()
-        .nth(MOST_ENTRIES)
-        .map(|_| Err(format!("Only the first {MOST_ENTRIES} lines{source} were read.")));
-    lines.take(MOST_ENTRIES).map(read).chain(too_many).collect()
-}
-
-/// By what is in it, since a course's system may rename it.
-fn sort_file(name: &str, text: Result<String, String>) -> Handed {
-    let refusal = |cause| format!("“{name}” was left out. {cause}");
-    match text {
-        Ok(text) if text.contains("warpweft-answers") => Handed::Answers(Answers::from_text(&text)),
-        Ok(text) if text.starts_with("PK\u{3}\u{4}") => Handed::Results(vec![Err(refusal(
-            "It is a zip file. Unpack it, and drop the files inside.".into(),
-        ))]),
-        Ok(text) if text.to_ascii_lowercase().contains("ww1-") => {
-            Handed::Results(read_codes(&text, &format!(" of “{name}”")))
-        }
-        text => {
-            let run =
-                text.and_then(|text| Run::from_json(text.as_bytes()).map_err(|cause| cause.to_string()));
-            let code = run.and_then(|run| {
-                Code::of(&run).ok_or("It holds no time of a CPU, to set the GPU against.".into())
-            });
-            Handed::Results(vec![
-                code.map(|code| (name.trim_end_matches(".json").into(), code)).map_err(refusal),
-            ])
-        }
-    }
-}
+use crate::platform::files;
 
 #[component]
 pub fn Class() -> impl IntoView {
@@ -71,15 +22,15 @@ pub fn Class() -> impl IntoView {
     }
     let (files, pasted) =
         KEPT.with(|(files, pasted)| (RwSignal::from(files.clone()), RwSignal::from(pasted.clone())));
-    let take = move |list: Option<web_sys::FileList>| {
-        let chosen = Vec::from_iter(
-            list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.item(index))),
-        );
+    let take = move |chosen: Vec<web_sys::File>| {
         let kept = ArcRwSignal::from(files);
         leptos::task::spawn_local(async move {
             let mut read = Vec::new();
             for file in chosen.iter().filter(|file| !file.name().starts_with('.')) {
-                read.push((file.name(), sort_file(&file.name(), read_file(file, LARGEST_ANSWER_FILE).await)));
+                read.push((
+                    file.name(),
+                    sort_file(&file.name(), files::read(file, LARGEST_ANSWER_FILE).await),
+                ));
             }
             // Students' files often share a name, so only the very same file counts as a repeat.
             kept.update(|kept| {
@@ -87,15 +38,8 @@ pub fn Class() -> impl IntoView {
             });
         });
     };
-    let choose = move |event| {
-        let input = event_target::<web_sys::HtmlInputElement>(&event);
-        take(input.files());
-        input.set_value("");
-    };
-    let drop = move |event: web_sys::DragEvent| {
-        event.prevent_default();
-        take(event.data_transfer().and_then(|data| data.files()));
-    };
+    let (choose, drop) =
+        (move |event| take(files::chosen(&event)), move |event| take(files::dropped(&event)));
     let results = Memo::new(move |_| {
         let from_files = files
             .get()
@@ -117,7 +61,7 @@ pub fn Class() -> impl IntoView {
             <Opening title="The class's results and marks" words="Drop result files or answer files anywhere on this page, or paste result codes. Nothing is uploaded." />
             <section class="card intake" id="contents">
                 <label class="field">
-                    <span>"Result codes, one to a line. A name may stand beside each. A student's is under their race."</span>
+                    <span>"Result codes, one to a line. A name may stand beside each. Students find their code under their race's result."</span>
                     <textarea rows="4" spellcheck="false" prop:value=pasted on:input=move |event| pasted.set(event_target_value(&event)) />
                 </label>
                 <div class="buttons">

@@ -5,10 +5,10 @@ use course::{Answers, Assignment};
 use leptos::prelude::*;
 use worker::simulator::{Answer, Request};
 
+use crate::chore::Chore;
 use crate::figures::table;
 use crate::platform::{loader, simulator};
 use crate::puzzles::{Shelf, with_shelf};
-use crate::study::Chore;
 
 type Files = Vec<(String, Result<Answers, String>)>;
 
@@ -27,7 +27,7 @@ async fn mark_puzzle(shelf: &Shelf, id: &str, answers: &Answers) -> Result<Resul
     {
         Some(Ok(Answer::Marking(marking))) => Ok(puzzle.grade(&marking)),
         other => {
-            simulator::ask(&Request::Trial(trials::Trial::Stride(1)), || true).await.transpose()?;
+            simulator::check_alive().await?;
             Ok(Err(other.and_then(Result::err).unwrap_or_default()))
         }
     }
@@ -46,9 +46,8 @@ async fn mark(
             for id in &assignment.puzzles {
                 marks.push(mark_puzzle(shelf, id, answers).await?);
             }
-            marks.extend(assignment.kinds().map(|kind| answers.grade_question(kind)));
         }
-        rows.push(Row { file, answers, marks });
+        rows.push(Row::new(file, answers, assignment, marks));
         advance(rows.len() as f64 / all as f64);
     }
     Ok(rows)

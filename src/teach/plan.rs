@@ -14,7 +14,7 @@ use crate::sharing::SharedLink;
 
 #[component]
 pub fn Plan(playlist: Playlist) -> impl IntoView {
-    let (app, Playlist { place, slides, title, library }) = (App::get(), playlist);
+    let (app, Playlist { place, slides, title, library, .. }) = (App::get(), playlist);
     Effect::new(move |_| document().set_title(&format!("{} · Warp & Weft", title.get())));
     let (said, removed) = (RwSignal::new(String::new()), RwSignal::new(None::<(usize, String)>));
     // The list is drawn again, so the keyboard is put back at the button with that id.
@@ -30,7 +30,7 @@ pub fn Plan(playlist: Playlist) -> impl IntoView {
                 .for_each(|it| _ = it.unchecked_ref::<web_sys::HtmlElement>().focus())
         });
     };
-    let row = move |(index, (Slide { id, minutes, notes }, start)): (usize, (Slide, f64))| {
+    let row = move |(index, (Slide { id, minutes, notes, .. }, start)): (usize, (Slide, f64))| {
         let (heading, last) = (playlist.heading(&id), slides.read().len() - 1);
         let mover = |word: &'static str, sign: &'static str, to: Option<usize>| {
             let shift = move |_| {

@@ -42,6 +42,7 @@ pub struct Playlist {
     pub place: Memo<Place>,
     pub title: Memo<String>,
     pub slides: Memo<Vec<Slide>>,
+    pub lecture: Memo<Result<&'static Lecture, String>>,
 }
 
 impl Playlist {
@@ -89,15 +90,16 @@ pub fn with_playlist(room: Room, page: fn(Playlist) -> AnyView) -> AnyView {
                 let wanted = &place.read().lecture;
                 let found = lectures.iter().find(|(id, _)| id == wanted);
                 found.map_or(Err(format!("This site has no lecture “{wanted}”.")), |(_, lecture)| {
-                    lecture.clone()
+                    lecture.as_ref().map_err(Clone::clone)
                 })
             });
             let steps = Memo::new(move |_| place.read().steps.clone());
             // Without its lecture, a playlist still has its steps.
             let blank = Lecture { title: "Lecture".into(), summary: String::new(), slides: Vec::new() };
-            let usable = Memo::new(move |_| lecture.get().unwrap_or(blank.clone()));
+            let usable = Memo::new(move |_| lecture.get().unwrap_or(&blank).clone());
             let playlist = Playlist {
                 library,
+                lecture,
                 place,
                 title: Memo::new(move |_| usable.read().title.clone()),
                 slides: Memo::new(move |_| usable.read().playlist(steps.read().as_deref())),

@@ -145,7 +145,7 @@ pub fn Presenter(playlist: Playlist) -> impl IntoView {
         Some(Cover::Notes) => view! {
             <div class="card cover notes" role="note">
                 <p>{move || slide.get().map(|slide| slide.notes).filter(|it| !it.is_empty()).unwrap_or("This slide has no notes.".into())}</p>
-                <p class="words">{KEYS}</p>
+                <p class="words">{KEYS} " " <a href="#/teach/class" target="_blank">"The class's results"</a></p>
             </div>
         }.into_any(),
         Some(Cover::Qr) => {
@@ -153,7 +153,7 @@ pub fn Presenter(playlist: Playlist) -> impl IntoView {
                 let settings = Settings { theme: Settings::default().theme, ..app.settings.get() };
                 public().link(&settings.to_hash(&link.get().unwrap_or(Route::Race)))
             };
-            view! { <div class="cover code" id="qr">{move || view! { <QrCode link=address() /> }} <div><p class="address">{address}</p> <AddressWarning /></div></div> }.into_any()
+            view! { <div class="cover code" id="qr">{move || view! { <QrCode link=address() /> }} <div><p class="address">{move || address().split_inclusive(['/', '?', '&']).map(|piece| view! { {piece.to_owned()} <wbr /> }).collect_view()}</p> <AddressWarning /></div></div> }.into_any()
         }
         Some(Cover::Blank) => view! { <button type="button" class="cover blank" aria-label="Show the slide again" on:click=move |_| cover.set(None) /> }.into_any(),
         None => ().into_any(),

@@ -1,6 +1,6 @@
 //! One slide: a claim, a question whose answer waits, and a figure.
 
-use course::{Answer, Purpose, Question};
+use course::{Answer, Block, Purpose, Question};
 use leptos::prelude::*;
 
 use super::playlist::{Playlist, Subject};
@@ -46,24 +46,44 @@ pub fn SlideView(
         );
     };
     let heading = playlist.heading(&id);
+    let own = playlist
+        .lecture
+        .get_untracked()
+        .ok()
+        .and_then(|lecture| lecture.slides.iter().find(|slide| slide.id == id));
+    let words = |usual: &'static [Block]| {
+        own.map(|slide| &slide.words[..]).filter(|it| !it.is_empty()).unwrap_or(usual)
+    };
     let (words, figure) = match playlist.subject(&id) {
         Ok(Subject::Step(step)) => {
             let Staging { prose, figure, .. } =
                 Staging::of(step, &playlist.library.glossary, is_veiled(step.question.as_ref(), is_revealed));
             prose.display.into_iter().for_each(follow);
-            let rest = match &step.question {
-                Some(question) => view! { <Choices question prose is_revealed /> }.into_any(),
-                None => {
-                    view! { <div class="prose">{prose.blocks(&step.prose[..step.prose.len().min(1)])}</div> }
-                        .into_any()
-                }
+            let words = words(
+                &step.prose
+                    [..if step.question.is_some() { step.prose.len() } else { step.prose.len().min(1) }],
+            );
+            // Once it is revealed, the reason takes the place of the set-up.
+            let reason = step.question.as_ref().and_then(|it| it.reveal.get(..1));
+            let told = move |blocks: Option<&'static [Block]>| {
+                blocks.map(|it| view! { <div class="prose told">{prose.blocks(it)}</div> })
             };
-            (view! { <h1>{move || step.heading(is_revealed.get())}</h1> {rest} }.into_any(), figure)
+            let all = view! {
+                <h1>{move || step.heading(is_revealed.get())}</h1>
+                {move || told(Some(words).filter(|_| reason.is_none() || !is_revealed.get()))}
+                {step.question.as_ref().map(|question| view! { <Choices question prose is_revealed /> })}
+                {move || told(reason.filter(|_| is_revealed.get()))}
+            };
+            (all.into_any(), figure)
         }
         Ok(Subject::Figure(Route::Exhibit(knobs))) => {
             let display = Display::new(knobs, Signal::stored(false));
             follow(display);
-            (view! { <h1>{heading}</h1> }.into_any(), view! { <ExhibitCard display /> }.into_any())
+            let told = Prose::plain(&playlist.library.glossary).blocks(words(&[]));
+            (
+                view! { <h1>{heading}</h1> <div class="prose told">{told}</div> }.into_any(),
+                view! { <ExhibitCard display /> }.into_any(),
+            )
         }
         Ok(Subject::Figure(Route::Figure(figure))) => (
             view! { <h1>{heading}</h1> }.into_any(),
@@ -72,7 +92,7 @@ pub fn SlideView(
         _ => (view! { <h1 class="alarm">{heading}</h1> }.into_any(), ().into_any()),
     };
     view! {
-        <article class="slide" id="slide" class:wide=id.starts_with("figure/") data-step=id>
+        <article class="slide" id="slide" class:wide=Route::on_first_screen(&id).is_some() data-step=id>
             <div class="reading" aria-live="polite">{words}</div>
             <div class="figure">{figure}</div>
         </article>

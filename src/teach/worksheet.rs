@@ -9,6 +9,7 @@ use super::playlist::{Playlist, Subject};
 use super::slide::{Choices, is_veiled};
 use crate::app::App;
 use crate::exhibit::Picture;
+use crate::figures::Tag;
 use crate::learn::Staging;
 use crate::route::Route;
 
@@ -52,6 +53,8 @@ fn Exercise(playlist: Playlist, step: &'static Step, is_key: bool) -> impl IntoV
         Effect::new(move |_| display.scrub_to(1.0));
         view! { <Picture display /> }
     });
+    let labels =
+        move || prose.described.read().labels.iter().map(|&label| view! { <Tag label /> " " }).collect_view();
     let key = move || {
         match question.right_answer(&prose.described.read()) {
         Some(_) => view! { <div class="prose key">{prose.blocks(&question.reveal)}</div> }.into_any(),
@@ -66,7 +69,7 @@ fn Exercise(playlist: Playlist, step: &'static Step, is_key: bool) -> impl IntoV
                 <Choices question prose is_revealed />
                 {if is_key { key.into_any() } else { view! { <p class="why">"Why?"</p> }.into_any() }}
             </div>
-            <div class="figure" inert>{picture}</div>
+            <div class="figure" inert>{picture} <p class="sources">{labels}</p></div>
         </li>
     })
 }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 pub use desk::{Checked, Desk};
 pub use editor::Editor;
-pub use files::{OpenButton, file_name, read_file};
+pub use files::{OpenButton, file_name};
 pub use findings::{Counts, Findings};
 
 use crate::stage::{Edited, EditedStage};

@@ -3,9 +3,11 @@ import puppeteer from "puppeteer-core";
 import { firefoxWithWebGpu } from "./support/browsers.js";
 import { allExactWithout, AWKWARD_SHAPES, multiplyWithEveryKernel } from "./support/exactness.js";
 import { expect, measure, test } from "./support/fixtures.js";
+import { visitEveryRoute } from "./support/routes.js";
 
-test("Firefox multiplies exactly, measures, and draws the stage and a lesson", async ({ site }) => {
-  const browser = await puppeteer.launch(firefoxWithWebGpu);
+test("Firefox multiplies exactly, measures, trains, and opens every route", async ({ site }) => {
+  test.setTimeout(480_000);
+  const browser = await puppeteer.launch({ ...firefoxWithWebGpu, protocolTimeout: 400_000 });
   try {
     const page = await browser.newPage();
     const errors = [];
@@ -28,9 +30,12 @@ test("Firefox multiplies exactly, measures, and draws the stage and a lesson", a
     });
     expect(overflow).toContain("C[0,0] overflowed");
 
-    await page.goto(`${site}#/learn/losing/filter`);
+    await page.goto(`${site}#/learn/network/train`);
     await page.locator("#exhibit[aria-busy=false] #measure").click();
     await page.waitForSelector(".quote[data-fact=verdict]", { timeout: 90_000 });
+
+    await page.setViewport({ width: 360, height: 700 });
+    expect(await page.evaluate(visitEveryRoute)).toEqual([]);
     expect(errors).toEqual([]);
   } finally {
     await browser.close();

@@ -1,3 +1,4 @@
+import { GPU_KERNELS } from "./support/exactness.js";
 import { expect, expectStageToMove, STILL, test } from "./support/fixtures.js";
 
 const expectLevel = (page, level) => expect(page.locator("#stage")).toHaveAttribute("data-level", level);
@@ -54,7 +55,7 @@ test("two kernels play side by side, step for step", async ({ page, open }) => {
 
 test("the charts carry the model of the GPU that the visitor chooses", async ({ page, open }) => {
   await open(STILL);
-  await expect(page.locator("#ladder polygon")).toHaveCount(10);
+  await expect(page.locator("#ladder polygon")).toHaveCount(GPU_KERNELS.length);
   await expect(page.locator("#crossover polygon")).toHaveCount(8);
   const [before, curve] = [await page.locator("#ladder svg").textContent(), await page.locator("#crossover svg").innerHTML()];
   await page.getByLabel("With copies").uncheck();

@@ -1,5 +1,6 @@
 // The roofline, the tuner, and files and pictures that leave the page.
 import { readFile } from "node:fs/promises";
+import { RUNNABLE } from "./support/exactness.js";
 import { expect, measure, STILL, test } from "./support/fixtures.js";
 
 const RECORDING = "crates/results/tests/fixtures/run-1.json";
@@ -17,7 +18,7 @@ test("one click puts every kernel under measured roofs, and the saved run opens 
   await expect(page.getByRole("button", { name: "Save JSON" })).toBeDisabled();
   await page.getByRole("button", { name: "Measure the limits" }).click();
   const shares = page.locator("#roofline .shares tbody tr");
-  await expect(shares).toHaveCount(14);
+  await expect(shares).toHaveCount(RUNNABLE);
   await expect(page.locator("#find-limits")).toHaveText("Measure again");
   await expect(shares.filter({ hasText: "Coalesced" })).toHaveText(/[\d.]+%\s+of [\d.,]+/);
   await expect(page.locator("#roofline svg").first()).toContainText(/first-level cache, [\d.,]+ GB\/s.*main memory, [\d.,]+ GB\/s/s);

@@ -76,10 +76,12 @@ test("the SCORM package reports its score, and gets a student's progress back", 
       <script>API = new Scorm12API({ logLevel: 5 }); API.loadFromJSON(JSON.parse(decodeURIComponent(location.search.slice(1))))</script>
       <iframe width="1300" height="850" src="${start}"></iframe>`,
   });
+  const puzzles = (await readFile("assets/puzzles/index.md", "utf8")).match(/\.md\)/g).length;
+  const onePuzzle = String(Math.floor(100 / puzzles));
   const launch = async (context, student_id, suspend_data = "") => {
     const page = await context.newPage();
     await page.goto(`${lms.address}lms.html?${encodeURIComponent(JSON.stringify({ cmi: { core: { student_id }, suspend_data } }))}`);
-    await expect(page.frameLocator("iframe").locator("#contents li")).toHaveCount(14);
+    await expect(page.frameLocator("iframe").locator("#contents li")).toHaveCount(puzzles);
     return [page, page.frameLocator("iframe"), () => page.evaluate(() => ({ score: window.API.cmi.core.score.raw, data: window.API.cmi.suspend_data }))];
   };
   const [home, library] = [await browser.newContext(), await browser.newContext()];
@@ -87,12 +89,12 @@ test("the SCORM package reports its score, and gets a student's progress back", 
   const [page, course, record] = await launch(home, "ada");
   await course.locator("#contents li a").first().click();
   await solvePuzzle(page, course);
-  await expect.poll(async () => (await record()).score).toBe("7");
+  await expect.poll(async () => (await record()).score).toBe(onePuzzle);
   await expect(course.locator("#scorm-problem")).toHaveCount(0);
 
   const [, elsewhere, recordThere] = await launch(library, "ada", (await record()).data);
   await expect(elsewhere.getByText("solved", { exact: true })).toHaveCount(1);
-  await expect.poll(async () => (await recordThere()).score).toBe("7");
+  await expect.poll(async () => (await recordThere()).score).toBe(onePuzzle);
 
   // The next student at the same computer starts afresh.
   const [, , recordOfAnother] = await launch(home, "grace");

@@ -1,4 +1,4 @@
-import { allExactWithout, AWKWARD_SHAPES, CPU_KERNELS, GPU_KERNELS, multiplyWithEveryKernel } from "./support/exactness.js";
+import { allExactWithout, AWKWARD_SHAPES, CPU_KERNELS, GPU_KERNELS, multiplyWithEveryKernel, RUNNABLE } from "./support/exactness.js";
 import { BARE, expect, measure, test } from "./support/fixtures.js";
 
 test.beforeEach(({ open }) => open(BARE));
@@ -25,7 +25,7 @@ test("multiply() takes views and fractions, leaves its inputs alone, and may be 
     const calls = usable.map(({ id }) => warpweft.multiply({ kernel: id, m: 1, k: 2, n: 1, a, b }));
     return { results: (await Promise.all(calls)).map((c) => c[0]), store: [...store] };
   });
-  expect(results).toEqual(Array(14).fill(10));
+  expect(results).toEqual(Array(RUNNABLE).fill(10));
   expect(store).toEqual([9, 0.5, 2, 3, 4.25, 9]);
 });
 

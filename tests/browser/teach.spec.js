@@ -16,10 +16,10 @@ for (const [width, height] of [[1280, 720], [1024, 768]]) {
   test(`no slide of the lecture scrolls at ${width}×${height}, and each keeps its answer until asked`, async ({ page, open }) => {
     await page.setViewportSize({ width, height });
     await open("#/teach/present");
-    await expect(page.locator("#count")).toHaveText("1 of 19");
-    for (let slide = 1; slide <= 19; slide++) {
+    const slides = (await readFile("assets/lectures/lecture.md", "utf8")).match(/^## /gm).length;
+    for (let slide = 1; slide <= slides; slide++) {
       await page.goto(page.url().replace(/\?.*|$/, `?slide=${slide}`));
-      await expect(page.locator("#count")).toHaveText(`${slide} of 19`);
+      await expect(page.locator("#count")).toHaveText(`${slide} of ${slides}`);
       await expectToFit(page);
       expect(await page.locator(".slide .reading").evaluate((it) => parseFloat(getComputedStyle(it).fontSize))).toBeGreaterThanOrEqual(18);
       if (await page.locator(".lettered").count()) {

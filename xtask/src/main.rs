@@ -33,6 +33,11 @@ enum Task {
         #[arg(long)]
         course: bool,
     },
+    /// Use the site at random for a long time, and fail if its memory grows
+    Soak {
+        #[arg(default_value_t = 60)]
+        minutes: u32,
+    },
     /// Measure the kernels beside the browser ML libraries, and the simulator, in Chromium
     Bench {
         /// one-thread, all-threads, adapter, scaling, repeatability, simulator, frames, keystrokes [default: all]
@@ -54,40 +59,30 @@ fn main() -> std::process::ExitCode {
 fn run(task: Task) -> Result<()> {
     std::env::set_current_dir(process::workspace_root())?;
     setup::npm_packages(".")?;
-    let toolchain = toolchain::WasmToolchain::find_or_install()?;
     match task {
-        Task::Build => site::build(&toolchain),
-        Task::Package => {
-            site::build(&toolchain)?;
-            package::copy_out()
-        }
-        Task::Serve { port } => {
-            site::build(&toolchain)?;
-            server::serve(site::DIST.as_ref(), port)
-        }
-        Task::Test => {
-            setup::browsers_and_mesa()?;
-            checks::run_all(&toolchain)
-        }
+        Task::Test => checks::run_all(),
+        Task::Build => build(),
+        Task::Package => build().and_then(|()| package::copy_out()),
+        Task::Serve { port } => build().and_then(|()| server::serve(site::DIST.as_ref(), port)),
         Task::Screenshots { course } => {
             let arguments = Vec::from_iter(course.then(|| "course".into()));
-            in_browser(&toolchain, "Taking screenshots", "tests/browser/screenshots.js", &arguments)
+            in_browser("Taking screenshots", "tests/browser/screenshots.js", &arguments)
         }
+        Task::Soak { minutes } => in_browser("Soaking", "tests/browser/soak.js", &[minutes.to_string()]),
         Task::Bench { parts } => {
             setup::npm_packages("bench")?;
-            in_browser(&toolchain, "Benchmarking", "bench/main.js", &parts)
+            in_browser("Benchmarking", "bench/main.js", &parts)
         }
     }
 }
 
-fn in_browser(
-    toolchain: &toolchain::WasmToolchain,
-    step: &str,
-    script: &str,
-    arguments: &[String],
-) -> Result<()> {
+fn build() -> Result<()> {
+    site::build(&toolchain::WasmToolchain::find_or_install()?)
+}
+
+fn in_browser(step: &str, script: &str, arguments: &[String]) -> Result<()> {
     setup::browsers_and_mesa()?;
-    site::build(toolchain)?;
+    build()?;
     process::announce(step);
     process::run(process::tool("node")?.arg(script).args(arguments))
 }

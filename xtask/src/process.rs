@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,7 +15,8 @@ pub fn workspace_root() -> PathBuf {
 }
 
 pub fn announce(step: &str) {
-    eprintln!("\n==> {step}");
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    eprintln!("\n==> {step} ({} s in)", START.elapsed().as_secs());
 }
 
 /// A program from `PATH`, without the variables that cargo set for xtask itself: build scripts

@@ -52,12 +52,10 @@ pub fn run(Arguments { folder, assignment, puzzles, output, force }: Arguments) 
 
     let mark = |(file, answers): (String, Result<Answers, String>)| {
         let marks = answers.iter().flat_map(|answers| {
-            let kernels = puzzles
-                .iter()
-                .map(|(id, puzzle)| grade_apart(answers.clone(), id.to_string(), puzzle.clone()));
-            kernels.chain(assignment.kinds().map(|kind| answers.grade_question(kind)))
+            puzzles.iter().map(|(id, puzzle)| grade_apart(answers.clone(), id.to_string(), puzzle.clone()))
         });
-        Row { file, marks: marks.collect(), answers }
+        let marks = marks.collect();
+        Row::new(file, answers, &assignment, marks)
     };
     let rows = Vec::from_iter(files.into_iter().map(mark));
     std::fs::write(&output, gradebook::to_csv(&assignment, &rows))

@@ -41,6 +41,19 @@ fn items(assignment: &Assignment) -> Vec<String> {
 }
 
 impl Row {
+    /// The caller marks the puzzles, in order, since only it knows where a kernel can safely run.
+    pub fn new(
+        file: String,
+        answers: Result<Answers, String>,
+        assignment: &Assignment,
+        mut marks: Vec<Result<(), String>>,
+    ) -> Self {
+        marks.extend(
+            answers.iter().flat_map(|answers| assignment.kinds().map(|kind| answers.grade_question(kind))),
+        );
+        Self { file, answers, marks }
+    }
+
     pub fn notes(&self, assignment: &Assignment, all: &[Row]) -> String {
         let answers = match &self.answers {
             Ok(answers) => answers,

@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{HeadingLevel, Tag};
 
+use crate::Block;
 use crate::chapter::{is_heading, sections};
 use crate::markdown::{self, Node};
 
@@ -17,6 +18,8 @@ pub struct Slide {
     /// "chapter/step" or "figure/id".
     pub id: String,
     pub minutes: f64,
+    /// Quoted under its heading, for the hall to read. Without any, the step's own prose is shown.
+    pub words: Vec<Block>,
     pub notes: String,
 }
 
@@ -45,7 +48,11 @@ impl Lecture {
                     .filter(|it| (0.0..=600.0).contains(it))?;
                 id.split_once('/')
                     .filter(|(chapter, step)| crate::is_name(chapter) && crate::is_name(step))?;
-                Some(Slide { id: id.into(), minutes, notes: paragraphs(section) })
+                let quotes = section.iter().filter(|node| matches!(node.tag(), Some(Tag::BlockQuote(_))));
+                let words = quotes
+                    .flat_map(|quote| &quote.children)
+                    .filter_map(|node| Block::read(node, &mut Vec::new()));
+                Some(Slide { id: id.into(), minutes, words: words.collect(), notes: paragraphs(section) })
             });
             parts.ok_or(format!(
                 "Line {}: a slide's heading should look like “## cell/growth, 2 min”.",
@@ -63,7 +70,12 @@ impl Lecture {
     pub fn playlist(&self, steps: Option<&[String]>) -> Vec<Slide> {
         let slide = |id: &String| {
             let own = self.slides.iter().find(|slide| slide.id == *id).cloned();
-            own.unwrap_or(Slide { id: id.clone(), minutes: Self::USUAL_MINUTES, notes: String::new() })
+            own.unwrap_or(Slide {
+                id: id.clone(),
+                minutes: Self::USUAL_MINUTES,
+                words: Vec::new(),
+                notes: String::new(),
+            })
         };
         steps.map_or(self.slides.clone(), |steps| steps.iter().map(slide).collect())
     }

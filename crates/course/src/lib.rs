@@ -7,6 +7,7 @@ mod contents;
 pub mod exercise;
 mod glossary;
 pub mod gradebook;
+pub mod handed;
 mod homework;
 mod lecture;
 mod links;

@@ -46,7 +46,7 @@ impl Quote {
     /// `None` until it has been measured, or if the figure has no such fact.
     pub fn text(&self, shown: &Shown) -> Option<String> {
         let text = &shown.fact(&self.fact)?.value.as_ref()?.text;
-        Some(if self.is_capitalised { exhibits::capitalised(text) } else { text.clone() })
+        Some(if self.is_capitalised { matmul::units::capitalised(text) } else { text.clone() })
     }
 }
 

@@ -118,3 +118,19 @@ proptest! {
         prop_assert!(read(&text, Unit::Bytes).into_iter().all(f64::is_finite));
     }
 }
+
+#[test]
+fn what_students_hand_in_is_sorted_by_its_content_and_a_bad_line_is_named() {
+    use course::handed::{Handed, sort_file};
+    let sort = |text: &str| sort_file("a.json", Ok(text.into()));
+    let results = |text: &str| if let Handed::Results(all) = sort(text) { all } else { panic!("{text}") };
+    assert!(matches!(sort(include_str!("fixtures/answers-v1.json")), Handed::Answers(Ok(_))));
+    assert_eq!(results(include_str!("../../results/tests/fixtures/run-1.json"))[0].as_ref().unwrap().0, "a");
+    assert!(results("PK\u{3}\u{4}")[0].as_ref().unwrap_err().contains("Unpack it"));
+
+    let code = "ww1-1024-8-45.2-g1830-39";
+    let sheet = results(&format!("name;code\r\n\r\nZoë;{code}\r\n{code}"));
+    assert!(sheet[0].as_ref().unwrap_err().starts_with("Line 1 of “a.json”"));
+    assert_eq!(Vec::from_iter(sheet.iter().flatten().map(|it| &it.0[..])), ["Zoë", "Line 4"]);
+    assert!(results(&format!("{code}\n").repeat(2001))[2000].as_ref().unwrap_err().contains("first 2000"));
+}

@@ -49,10 +49,11 @@ const NEAR_MISSES: &[(&str, &str, &str, &str, &str)] = &[
 #[test]
 fn starters_fail_solutions_pass_and_near_misses_are_told_why() {
     let (puzzles, mut surprises) = (puzzles(), Vec::new());
-    assert!(puzzles.len() >= 14);
+    assert!(NEAR_MISSES.iter().all(|miss| puzzles.iter().any(|(id, _)| id == miss.0)));
     for (id, puzzle) in &puzzles {
         let misses = Vec::from_iter(NEAR_MISSES.iter().filter(|miss| miss.0 == id));
-        assert!(!misses.is_empty() && puzzle.hints.len() >= 2 && !puzzle.explanation.is_empty(), "{id}");
+        assert!(puzzle.hints.len() >= 2 && !puzzle.explanation.is_empty(), "{id}");
+        assert!(fault(puzzle, &puzzle.starter, "").is_some(), "{id}: its starter passes");
         for student in ["", "ada", "grace", "s1234567"] {
             surprises.extend(
                 fault(puzzle, &puzzle.solution, student).map(|fault| format!("{id}, solution: {fault}")),

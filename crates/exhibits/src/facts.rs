@@ -54,7 +54,7 @@ pub fn dollars(amount: f64) -> String {
     if (0.1..10.0).contains(&amount) { format!("${amount:.2}") } else { format!("${}", large(amount)) }
 }
 
-/// In powers of a thousand, as memory is sold.
+/// In powers of a thousand.
 pub fn size(bytes: f64) -> String {
     prefixed(bytes, "B")
 }

@@ -4,7 +4,7 @@ use machine::devices::{Device, Kind};
 use matmul::units::grouped;
 use network::Sketch;
 
-use crate::Exhibit;
+use crate::{Exhibit, Shown};
 
 #[derive(Debug, PartialEq)]
 pub struct Knob {
@@ -167,6 +167,19 @@ impl Knobs {
 
     pub fn is_offered(&self, knob: &Knob) -> bool {
         self.offered.as_ref().is_none_or(|names| names.split(',').any(|name| name == knob.name))
+    }
+
+    /// The settings in words, for a picture that has no controls.
+    pub fn summary(&self, shown: &Shown) -> String {
+        let words = |knob: &Knob| {
+            let value = self.text(knob.name);
+            let name =
+                knob.options().into_iter().find(|(id, _)| id == value).map_or(value.into(), |(_, name)| name);
+            let is_drawn = shown.insets.iter().any(|inset| inset.knob == knob.name);
+            (!value.is_empty() && !is_drawn && !shown.hidden.contains(&knob.name))
+                .then(|| format!("{}: {name}.", knob.label))
+        };
+        Vec::from_iter(self.exhibit.knobs.iter().filter_map(words)).join(" ")
     }
 
     pub fn offer(&mut self, knob: &Knob, is_offered: bool) {

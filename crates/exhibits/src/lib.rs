@@ -15,7 +15,6 @@ pub use evidence::{Evidence, Reading, Test};
 pub use facts::{Fact, Value};
 pub use figures::{ALL, IDS};
 pub use knobs::{Control, Knob, Knobs};
-pub use parts::capitalised;
 pub use sheet::{Inset, Shown, Spot};
 
 use sheet::Sheet;

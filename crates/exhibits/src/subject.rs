@@ -4,14 +4,13 @@ use std::sync::LazyLock;
 
 use machine::devices::Device;
 use machine::model::{Estimate, LAUNCH_MS, copy_ms};
-use matmul::units::{duration, grouped};
+use matmul::units::{capitalised, duration, grouped};
 use matmul::{GpuKernel, Kernel, Label, published};
 use network::{Design, Work, digits};
 use race::Accelerator;
 use results::Run;
 
 use crate::ink::Colour;
-use crate::parts::capitalised;
 use crate::sheet::Sheet;
 use crate::{Reading, Test};
 

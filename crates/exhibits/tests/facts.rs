@@ -88,7 +88,7 @@ fn each_figure_finds_what_arithmetic_says() {
         // 65 × 64 twice, and 65 × 10.
         ("classify", "parameters", "8,970"),
         ("step", "products", "8"),
-        ("bits?number=0.1", "fp16", "0.099975586"),
+        ("bits?number=0.1", "fp16", "0.0999755859"),
         ("bits?number=65,520", "fp16", "∞"),
         ("bits?number=465", "e4m3", "NaN"),
         ("errors?largest=512", "wide-e4m3", "overflow"),

@@ -14,7 +14,9 @@ const SOURCE: &str = include_str!("../../../shaders/network.wgsl");
 const LANES: usize = 64;
 /// Smaller register tiles than the race's, since these products have few cells to share out.
 const RECIPE: Recipe = Recipe::new((4, 4), (8, 8), Method::Direct);
-const STEPS_PER_SUBMIT: u32 = 16;
+/// A submit holds up to this many steps, or if they are large, about what a weak GPU does in 20 ms.
+const MOST_STEPS: f64 = 16.0;
+const FLOPS_PER_SUBMIT: f64 = 5e8;
 
 struct Dispatch {
     op: Op,
@@ -150,16 +152,26 @@ impl<H: Host> Trainer for GpuTrainer<'_, H> {
             }
             return Ok(None);
         }
-        for done in (0..repeats).step_by(STEPS_PER_SUBMIT as usize) {
-            self.gpu.queue.submit([self.encode(&dispatches, STEPS_PER_SUBMIT.min(repeats - done)).finish()]);
-            self.host.breathe().await;
+        // At most two are in flight, so that a cancelled run soon stops.
+        let steps = (FLOPS_PER_SUBMIT / ops.iter().map(Op::flops).sum::<f64>()).clamp(1.0, MOST_STEPS) as u32;
+        let mut latest = None;
+        for done in (0..repeats).step_by(steps as usize) {
+            let commands = self.encode(&dispatches, steps.min(repeats - done)).finish();
+            if let Some(earlier) = latest.replace(waiting::submit(&self.gpu.queue, Some(commands))) {
+                self.gpu.wait(earlier, self.host).await?;
+            }
         }
-        self.round_trip().await.map(|()| None)
+        let last = latest.unwrap_or_else(|| waiting::submit(&self.gpu.queue, None));
+        self.gpu.wait(last, self.host).await.map(|()| None)
     }
 
     async fn weights(&mut self) -> Result<Weights> {
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
         Ok(Weights { width: self.design.width, numbers: self.read(encoder, Weights::stores()).await? })
+    }
+
+    async fn outputs(&mut self) -> Result<Vec<f32>> {
+        self.read(self.encode(&[], 0), [Store::Signal(LAYERS)].into_iter()).await
     }
 
     async fn round_trip(&mut self) -> Result<()> {

@@ -22,7 +22,7 @@ impl Label {
             Self::Measured => "Timed on this device just now, and the result was verified.",
             Self::Counted => "Exact, from executing the code here or in the simulator.",
             Self::Modelled => "Depends on an assumed machine.",
-            Self::Published => "Someone else's figure, from another device.",
+            Self::Published => "Published or recorded elsewhere, on another device.",
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cpu::Core;
 use matmul::{CpuKernel, Operands};
 
-use crate::{Design, Kind, Op, Score, Store, Weights, Work, digits};
+use crate::{Design, Kind, LAYERS, Op, Score, Store, Weights, Work, digits};
 
 pub struct CpuTrainer {
     design: Design,
@@ -44,6 +44,10 @@ impl CpuTrainer {
     pub fn weights(&self) -> Weights {
         let numbers = Weights::stores().flat_map(|store| &self.stores[&store]).copied().collect();
         Weights { width: self.design.width, numbers }
+    }
+
+    pub fn outputs(&self) -> &[f32] {
+        &self.stores[&Store::Signal(LAYERS)]
     }
 
     pub fn work<const FUSED: bool>(&mut self, core: &mut Core<FUSED>, work: Work, repeats: u32) {

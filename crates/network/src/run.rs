@@ -1,7 +1,7 @@
 //! One chip's training, in short laps. It holds all that is needed to go on after a pause.
 
-use matmul::protocol::{Stopwatch, completion_lag};
-use matmul::{Error, Host, Result};
+use matmul::protocol::{Stopwatch, completion_lag, doubts};
+use matmul::{Clock, Doubt, Error, Host, Result, Summary, Timing};
 
 use crate::{Design, Score, Trainer, Weights, Work};
 
@@ -24,6 +24,8 @@ pub struct Run {
     pub design: Design,
     pub weights: Weights,
     pub laps: Vec<Lap>,
+    /// About the clock, for a lap of the mean length.
+    pub doubt: Option<Doubt>,
     step_ms: f64,
     lag_ms: f64,
 }
@@ -37,6 +39,7 @@ impl Run {
             design,
             weights: Weights::untrained(design.width),
             laps: Vec::new(),
+            doubt: None,
             step_ms: 1.0,
             lag_ms: 0.0,
         }
@@ -100,6 +103,12 @@ impl Run {
         }
         (self.weights, self.step_ms) = (weights, lap_ms / steps as f64);
         self.laps.push(Lap { steps: done + steps, ms: ms + lap_ms, score });
+        let (clock, mean_ms) = (
+            if own_ms.is_some() { Clock::Device } else { Clock::Wall },
+            (ms + lap_ms) / self.laps.len() as f64,
+        );
+        let timing = Timing { ms: Summary::of([mean_ms]), samples: 1, runs_per_sample: 1, dropped: 0, clock };
+        self.doubt = doubts(timing, None, mean_ms, host.tick_ms(), self.lag_ms).first().copied();
         Ok(())
     }
 }

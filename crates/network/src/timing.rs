@@ -3,7 +3,8 @@
 use matmul::protocol::{Stopwatch, completion_lag, doubts};
 use matmul::{Doubt, Error, Host, Result, Timing};
 
-use crate::{Weights, Work};
+use crate::digits::{self, CLASSES};
+use crate::{LAYERS, Weights, Work, plain_product};
 
 const SAMPLING_MS: f64 = 150.0;
 /// Of a step's change. Sums differ by their order, and a signal near zero may fall on either side of it.
@@ -17,6 +18,9 @@ pub trait Trainer {
     async fn work(&mut self, work: Work, repeats: u32) -> Result<Option<f64>>;
 
     async fn weights(&mut self) -> Result<Weights>;
+
+    /// Of the last layer, for the latest batch.
+    async fn outputs(&mut self) -> Result<Vec<f32>>;
 
     async fn round_trip(&mut self) -> Result<()>;
 }
@@ -35,6 +39,24 @@ pub async fn check_first_step(chip: &mut impl Trainer, expected: &Weights) -> Re
     }
 }
 
+/// Inference has been answering the first batch, and anything else must have left a network that scores.
+async fn check_afterwards(work: Work, chip: &mut impl Trainer) -> Result<()> {
+    let (weights, outputs) = (chip.weights().await?, chip.outputs().await?);
+    let is_answered = |row: usize| {
+        let expected = &weights.signals(digits::training().picture(row), plain_product)[LAYERS - 1];
+        outputs[row * CLASSES..].iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 1e-3)
+    };
+    let is_right = match work {
+        Work::Inference => is_answered(0) && is_answered(outputs.len() / CLASSES - 1),
+        _ => weights.numbers.iter().chain(&outputs).all(|it| it.is_finite()),
+    };
+    if is_right {
+        Ok(())
+    } else {
+        Err(Error::WrongResult("the network's outputs were not what they should be".into()))
+    }
+}
+
 pub async fn time(
     work: Work,
     chip: &mut impl Trainer,
@@ -49,6 +71,7 @@ pub async fn time(
     };
     let run = async |repeats, _: &dyn Fn(f64)| chip.work(work, repeats).await;
     let timing = Stopwatch { host, lag_ms }.sample(SAMPLING_MS, &|_| {}, run).await?;
+    check_afterwards(work, chip).await?;
     let sample_ms = timing.ms.median * f64::from(timing.runs_per_sample);
     Ok((timing, doubts(timing, None, sample_ms, host.tick_ms(), lag_ms)))
 }

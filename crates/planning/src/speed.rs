@@ -36,7 +36,8 @@ impl Rates {
         Self {
             flops: device.tensor_fp16_tflops.unwrap_or(device.fp32_tflops) * 1e12,
             bandwidth: device.bandwidth_gbs * 1e9,
-            memory: device.memory_gb.map(|gb| gb * 1e9),
+            // Memory is sold in powers of two.
+            memory: device.memory_gb.map(|gb| gb * f64::from(1 << 30)),
             bus: device.pcie_gbs_per_dir.map(|gb| gb * 1e9),
         }
     }

@@ -45,8 +45,8 @@ fn tokens_follow_bandwidth_until_something_spills() {
     let small = Setup { bits: 4.0, ..CHAT };
     let [h100, h200] = ["h100", "h200"].map(|id| Rates::of(device(id)));
     assert!((h100.pass(small).seconds() / h200.pass(small).seconds() - 4800.0 / 3350.0).abs() < 1e-9);
-    // 142.5 GB on a card of 80: the rest crosses at 63 GB/s.
-    assert!((h100.pass(CHAT).spilling - 62.5 / 63.0).abs() < 0.01, "{:?}", h100.pass(CHAT));
+    // 141.9 GB on a card of 85.9: the rest crosses at 63 GB/s.
+    assert!((h100.pass(CHAT).spilling - 56.0 / 63.0).abs() < 0.01, "{:?}", h100.pass(CHAT));
     assert_eq!((h100.needed(CHAT), h100.needed(small)), (2.0, 1.0));
 }
 

@@ -35,7 +35,7 @@ impl Crossover {
     }
 
     pub fn claim(self, results: &Results) -> String {
-        let winner = crate::lineup::capitalised(results.lineup.noun(self.winner));
+        let winner = matmul::units::capitalised(results.lineup.noun(self.winner));
         match self.from_side {
             Some(side) => format!("{winner} wins from N ≈ {}", rounded(side)),
             None => format!("{winner} never trails {}", results.lineup.noun(self.winner.other())),

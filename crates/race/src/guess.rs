@@ -10,10 +10,6 @@ impl Guess {
     pub const CHOICES: [Self; 7] =
         [Self(0.01), Self(0.1), Self(1.0), Self(3.0), Self(10.0), Self(100.0), Self(1000.0)];
 
-    pub fn from_link_text(text: &str) -> Option<Self> {
-        Self::CHOICES.into_iter().find(|guess| text.parse() == Ok(guess.0))
-    }
-
     pub fn to_link_text(self) -> String {
         self.0.to_string()
     }

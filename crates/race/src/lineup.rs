@@ -107,7 +107,3 @@ impl Lineup {
         }
     }
 }
-
-pub(crate) fn capitalised(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
-}

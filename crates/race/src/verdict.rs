@@ -1,9 +1,8 @@
 //! Reads the results and says what happened. Nothing here presumes who wins.
 
-use matmul::units::{grouped, times};
+use matmul::units::{capitalised, grouped, times};
 use matmul::{CpuKernel, GpuKernel, Kernel, Measurement, published};
 
-use crate::lineup::capitalised;
 use crate::{Accelerator, Guess, Results, Side};
 
 /// Two runs of the same kernel often differ by this much.

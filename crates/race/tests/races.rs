@@ -19,7 +19,7 @@ fn race(
 }
 
 fn words(results: &Results, with_copies: bool) -> String {
-    let verdict = Verdict::of(results, Guess::from_link_text("100"), with_copies).unwrap();
+    let verdict = Verdict::of(results, Some(Guess::CHOICES[5]), with_copies).unwrap();
     let parts = [verdict.headline].into_iter().chain(verdict.win.map(|(_, margin)| margin));
     parts.chain(verdict.sentences).chain(verdict.caveats).collect::<Vec<_>>().join(" ")
 }
@@ -103,7 +103,7 @@ fn a_wrong_kernel_is_left_out_but_a_lost_device_ends_the_race() {
         }
     };
     let (results, outcome) = race(wrong, Accelerator::Gpu, 32);
-    assert!(outcome.is_ok() && results.ladder.len() == 14);
+    assert!(outcome.is_ok() && results.ladder.len() == Kernel::all().count() - 1);
     assert!(matches!(results.failures[..], [(TILED, Error::WrongResult(_))]));
 
     let lost =

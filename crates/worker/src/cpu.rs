@@ -67,6 +67,7 @@ pub enum Request {
     },
     /// Into the block.
     ReadWeights,
+    ReadOutputs,
     /// The block holds weights, and gets their loss and accuracy as its first two numbers.
     Score(Design),
 }
@@ -203,6 +204,7 @@ impl<const FUSED: bool> CpuWorker<FUSED> {
             Request::ReadWeights => {
                 blocks[0].write(0, &self.trainer.as_ref().ok_or(NO_NETWORK)?.weights().numbers)
             }
+            Request::ReadOutputs => blocks[0].write(0, self.trainer.as_ref().ok_or(NO_NETWORK)?.outputs()),
             Request::Score(design) => {
                 let Score { loss, accuracy } =
                     CpuTrainer::score(&mut self.core, &weights_in(&blocks[0], design));

@@ -3,9 +3,9 @@
 use machine::{Direction, Lane};
 use replay::{Deed, Memory, Replay, Scene, Slot, Step, Strip, Transfer};
 
+use super::Focus;
 use super::pen::Weight::{Bold, Plain};
 use super::pen::{Align, Colour, Pen, Rect, Run, along_wire, eased};
-use crate::stage::playback::Focus;
 
 const CAPTION: f64 = 18.0;
 const STRIP: f64 = 18.0;

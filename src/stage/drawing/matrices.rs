@@ -5,9 +5,9 @@ use matmul::units::count;
 use matmul::{Matrix, Shape};
 use replay::{Cell, LaneNote, Replay, Scene, Shade};
 
+use super::Focus;
 use super::pen::Weight::{Bold, Plain};
 use super::pen::{Align, Colour, Paint, Pen, Point, Rect, Run, signed};
-use crate::stage::playback::Focus;
 
 /// Between the matrices. Their letters stand in it.
 const GAP: f64 = 12.0;

@@ -7,3 +7,10 @@ pub mod matrices;
 pub mod pen;
 pub mod tiers;
 pub mod workgroup;
+
+/// What the visitor last pointed at.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Focus {
+    pub lane: machine::Lane,
+    pub cell: Option<replay::Cell>,
+}

@@ -41,7 +41,7 @@ fn Stepper(
 fn change_lane(playback: Playback, is_forward: bool) {
     playback.with_replay(|replay| {
         let (lane, lanes) = (playback.focus.get_untracked().lane, replay.recording.warp_size);
-        playback.focus_on(super::playback::Focus {
+        playback.focus_on(super::drawing::Focus {
             lane: (lane + if is_forward { 1 } else { lanes - 1 }) % lanes,
             cell: None,
         });

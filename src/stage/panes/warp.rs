@@ -6,9 +6,10 @@ use crate::app::App;
 use crate::figures::Tag;
 use crate::settings::Level;
 use crate::stage::canvas::Canvas;
+use crate::stage::drawing::Focus;
 use crate::stage::drawing::pen::{Pen, Point};
 use crate::stage::drawing::{lanes, tiers};
-use crate::stage::playback::{Focus, Playback};
+use crate::stage::playback::Playback;
 use crate::stage::player::Player;
 
 #[component]

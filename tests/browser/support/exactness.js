@@ -32,5 +32,7 @@ export const CPU_KERNELS = ["naive", "reordered", "blocked", "simd", "threads"].
 export const GPU_KERNELS = ["single", "naive", "coalesced", "tiled", "strip", "register", "vector", "tuned", "subgroup", "f16"].map(
   (name) => `gpu-${name}`,
 );
+/** SwiftShader runs all but `gpu-f16`. */
+export const RUNNABLE = CPU_KERNELS.length + GPU_KERNELS.length - 1;
 export const allExactWithout = (absent) =>
   Object.fromEntries([...CPU_KERNELS, ...GPU_KERNELS].filter((id) => id !== absent).map((id) => [id, "exact"]));

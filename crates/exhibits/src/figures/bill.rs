@@ -61,6 +61,9 @@ fn draw(s: &mut Sheet) -> Option<()> {
         if numbers.contains(&None) {
             questions.push(format!("{}: {lack} to see the rest.", machine.name));
         }
+        if cards > 1.0 {
+            s.footnote("Several cards are taken to share the work perfectly. Real ones lose time exchanging results.");
+        }
         s.given(id, "Chip", &machine.name);
         s.amount(&format!("{id}-watts"), &format!("{}: power", machine.name), machine.watts, |it| format!("{} W", whole(it)));
         s.part(id);

@@ -15,9 +15,9 @@ pub const EXHIBIT: Exhibit = Exhibit {
 
 const FIELDS: [(&str, Colour); 3] = [("sign", Cpu), ("exponent", B), ("fraction", A)];
 
-/// With up to eight digits.
+/// With up to nine digits, which tells any two f32 apart.
 fn plain(number: f64) -> String {
-    let short: f64 = format!("{number:.7e}").parse().unwrap_or(number);
+    let short: f64 = format!("{number:.8e}").parse().unwrap_or(number);
     let text = if short == 0.0 || (1e-4..1e7).contains(&short.abs()) { short.to_string() } else { format!("{short:e}") };
     text.replace("inf", "∞").replace('-', "−")
 }

@@ -87,6 +87,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.say(match (time < ends[0].max(ends[1]) as f64, lead.total_cmp(&1.0)) {
         (true, _) if is_chain => "Only one sum is ready at a time, so all but one worker stand idle, hatched.".into(),
         (true, _) => "Every sum is ready from the start, so every worker is busy.".into(),
+        (_, std::cmp::Ordering::Less) if is_chain => format!("Only one worker on each chip could ever work, and a core is {} as quick as a lane.", times(1.0 / lead)),
         (_, std::cmp::Ordering::Greater) => format!("Your chip was {} as fast.", times(lead)),
         (_, std::cmp::Ordering::Less) => format!("The four fast cores were {} as fast.", times(1.0 / lead)),
         _ => "A draw.".into(),

@@ -96,6 +96,6 @@ fn draw(s: &mut Sheet) -> Option<()> {
         y += 4.0;
     }
     s.say(format!("Among the listed chips, the most is {spread} the least."));
-    s.footnote("Rated figures. One that is disputed or unchecked is left out.");
+    s.footnote("Rated figures, or worked out from them: a CPU's f32 rate assumes its top clock on every core. One that is disputed or unchecked is left out.");
     Some(())
 }

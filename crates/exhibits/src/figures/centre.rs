@@ -46,7 +46,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.grid(floor, columns, (0..squares.next_multiple_of(columns)).map(|it| if it < lit { Gpu.into() } else if it < squares { Gpu.at(0.15) } else { Card.into() }));
     s.text(NOTE, (1.0, floor.bottom() + 12.0), format!("Each square is {noun}."));
 
-    let lack = crate::capitalised(machine.lack());
+    let lack = capitalised(machine.lack());
     let results: [(&str, &str, Option<f64>, Wording); 6] = [
         ("time", "to train the model", alone.map(|it| it / cards as f64), seconds),
         ("power", "drawn, with cooling", machine.watts.map(|it| it * cards as f64 * (1.0 + site.cooling)), |it| prefixed(it, "W")),
@@ -58,7 +58,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let across = if s.is_narrow() { 2 } else { 3 };
     let table = Rect { height: 58.0 * (6 / across) as f64, ..s.whole(floor.bottom() + 32.0) };
     for (index, (id, remark, number, text)) in results.into_iter().enumerate() {
-        let text = s.amount(id, &crate::capitalised(remark), number, text);
+        let text = s.amount(id, &capitalised(remark), number, text);
         let (cell, (style, text)) = (table.cell(index, across, 6 / across), if number.is_some() { (BIG, text) } else { (HEAD.ink(Muted), lack.clone()) });
         s.part(id);
         s.spoiler(|s| s.text(style.fitting(&text, cell.width - 10.0), (cell.x, cell.y + 14.0), text));

@@ -2,7 +2,7 @@ use matmul::{GpuKernel, Kernel};
 
 use super::prelude::*;
 use crate::Test;
-use crate::parts::is_clearly_more;
+use crate::parts::{change, is_clearly_more};
 use crate::subject::Subject;
 
 pub const EXHIBIT: Exhibit = Exhibit {
@@ -64,7 +64,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         for ((subject, pair), chip) in subjects.iter().zip(&speeds).zip(["gpu", "software"]) {
             s.label(subject.label());
             let text = s.amount(&format!("{chip}-{id}"), &format!("{}, {id}", subject.name()), pair[side], gflops);
-            let share = pair[side].map(|speed| speed / pair.iter().flatten().fold(speed, |a, &b| a.max(b)));
+            let share = pair[side].map(|speed| speed / speeds.iter().flatten().flatten().fold(speed, |a, &b| a.max(b)));
             y = s.bar(below(panel, y), Bar { name: subject.name(), colour: Gpu, share, text });
         }
         y - 8.0
@@ -76,6 +76,9 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.label(gpu.label());
     let gain = speeds[0][0].zip(speeds[0][1]).map(|(naive, coalesced)| coalesced / naive);
     s.amount("gain", "On the GPU, coalesced speed over naive", gain, times);
+    if let Some(gain) = gain.filter(|_| k + 1 == SIDE && phase == 1.0) {
+        s.say(format!("On {}, the coalesced kernel was {}.", gpu.noun(), change(1.0 / gain)));
+    }
     let winner = |gain| if is_clearly_more(gain) { "coalesced" } else if is_clearly_more(1.0 / gain) { "naive" } else { "neither" };
     s.verdict("winner", "The faster on the GPU", gain.map(|gain| winner(gain).into()));
     Some(())

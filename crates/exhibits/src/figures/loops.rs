@@ -34,14 +34,15 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let bottom = s.split(0.0, 0.5, |s, side, panel| {
         let (kernel, replay, id) = (kernels[side], replays[side], ["left", "right"][side]);
         let (name, lanes) = (Kernel::Cpu(kernel).name(), if kernel == CpuKernel::Simd { CoreReplay::SIMD_LANES } else { 1 });
-        let top = s.heading(panel, Text, name);
+        let top = s.heading(panel, Text, &format!("{name}{}", [": down columns", ": along rows", "", ""][kernel as usize]));
         let (Some(scene), Some(last)) = (replay.scene(replay.step_after(instructions as usize * lanes)), replay.scene(replay.steps() - 1)) else {
             return top;
         };
-        let size = (panel.width - 36.0) / 2.0;
+        let size = (0.66 * panel.width).min(210.0);
         let area_b = rect(panel.right() - size, top, size, size);
-        let area_c = Rect { y: area_b.bottom() + 10.0, height: size / 4.0, ..area_b };
-        let area_a = Rect { x: panel.x + 17.0, ..area_c };
+        let small = (panel.width - size - 38.0).min(120.0);
+        let area_a = rect(panel.x + 17.0, top, small, small / 4.0);
+        let area_c = below(area_a, area_a.bottom() + 14.0);
         for (matrix, area) in Matrix::ALL.into_iter().zip([area_a, area_b, area_c]) {
             s.name_matrix(matrix, area);
             let colour = Colour::of(Some(matrix));
@@ -51,21 +52,33 @@ fn draw(s: &mut Sheet) -> Option<()> {
                 _ => colour.at(0.12),
             }));
         }
+        // Each row of B is two cache lines.
+        s.part("b");
+        s.line(&[(area_b.centre().0, area_b.y), (area_b.centre().0, area_b.bottom())], 2.0, Card);
+        s.outline(area_b.cell(1, 2, SIDE), 0.0, 1.0, B);
+        s.text(NOTE.ink(B).right().sized(11.5), (area_b.right(), area_b.bottom() + 9.0), "outlined: one cache line");
+        let (x, y, reach) = (area_b.x + 12.0, area_b.y + 16.0, 0.4 * size);
+        let (across, down) = if kernel == CpuKernel::Naive { (0.0, 1.0) } else { (1.0, 0.0) };
+        let tip = |along: f64, aside: f64| (x + across * along + down * aside, y + down * along + across * aside);
+        s.line(&[(x, y), tip(reach, 0.0)], 2.5, Text);
+        s.mark(Form::Polygon(vec![tip(reach + 9.0, 0.0), tip(reach - 1.0, 6.0), tip(reach - 1.0, -6.0)]), Text);
+
         s.part("misses");
-        let corner = rect(panel.x, top, size + 6.0, 0.0);
+        let corner = below(panel, area_b.bottom() + 18.0);
         let misses = format!("{} miss{}", grouped(scene.misses as u64), if scene.misses == 1 { "" } else { "es" });
         let work = count(scene.work, "multiply-add");
-        let y = match kernels.contains(&CpuKernel::Simd) {
-            true => s.headline(corner, Text, &grouped((scene.work / lanes) as u64), &format!("instructions, for {work}"), 2),
-            false => s.headline(corner, Text, &misses, &format!("in {work}"), 2),
-        };
+        let has_simd = kernels.contains(&CpuKernel::Simd);
+        let text = if has_simd { count(scene.work / lanes, "instruction") } else { misses };
+        let bottom = s.headline(corner, Text, &text, &format!("for {work}"), 1);
         s.part("lanes");
-        s.lanes(rect(panel.x, y + 4.0, size.min(110.0), 20.0), CoreReplay::SIMD_LANES, LaneMask::first(lanes), Cpu, |_| "×".into());
-        s.text(NOTE, (panel.x, y + 35.0), format!("{lanes} of 4 lanes used"));
+        if has_simd {
+            s.lanes(rect(panel.x, area_c.bottom() + 24.0, small + 12.0, 20.0), CoreReplay::SIMD_LANES, LaneMask::first(lanes), Cpu, |_| "×".into());
+            s.text(NOTE, (panel.x, area_c.bottom() + 56.0), count(lanes, "lane"));
+        }
 
         s.part("order");
         let order = ["for row: for column: for k", "for row: for k: for column", "for block: for row: for k: for column", "for patch: for k: 4 columns at once"];
-        let y = s.listing(below(panel, area_c.bottom() + 14.0), &[order[kernel as usize]], None, Cpu);
+        let y = s.listing(below(panel, bottom + 6.0), &[order[kernel as usize]], None, Cpu);
         s.label(Label::Modelled);
         totals[side] = last.misses as f64;
         s.count(&format!("{id}-misses"), &format!("{name}: misses"), last.misses);

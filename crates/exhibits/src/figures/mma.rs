@@ -67,6 +67,6 @@ fn draw(s: &mut Sheet) -> Option<()> {
         done if done <= WORK => format!("Clock {}: the lanes do {} multiply-adds, and the tensor core {}.", clock + 1, rates[0], rates[1]),
         _ => format!("Clock {}: the tensor core has finished. The lanes have done {} of {}.", clock + 1, whole(((clock + 1) * rates[0]) as f64), whole(WORK as f64)),
     });
-    s.footnote("A model, since a page cannot reach tensor cores. The rates follow from the rated speeds, for a quarter of an SM. The order of the work is ours, and the wait for a result is left out.");
+    s.footnote("A model, since a page cannot reach tensor cores. The rates follow from the rated speeds, for a quarter of an SM. An H100 or a B200 reaches them only on larger tiles. The order of the work is ours, and the wait for a result is left out.");
     Some(())
 }

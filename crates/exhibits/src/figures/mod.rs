@@ -29,7 +29,7 @@ exhibits![
 /// What nearly every figure uses.
 mod prelude {
     pub use machine::LaneMask;
-    pub use matmul::units::{count, duration, grouped, rounded, times};
+    pub use matmul::units::{capitalised, count, duration, grouped, rounded, times};
     pub use matmul::{Label, Matrix, Shape};
     pub use trials::{Trial, WARP};
 

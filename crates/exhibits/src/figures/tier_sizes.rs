@@ -42,11 +42,20 @@ fn draw(s: &mut Sheet) -> Option<()> {
     }
     s.part("registers shared");
     if sides[0] * scale < 6.0 {
-        let (x, y) = (view.x + 6.0, view.bottom());
-        s.line(&[(x, y + 3.0), (x, y + 14.0), (x + 6.0, y + 14.0)], 1.0, Text);
-        s.text(NOTE, (x + 10.0, y + 14.0), "the first two are a speck, here");
+        let (speck, glass) = ((view.x + 6.0, view.bottom()), rect(view.x + 24.0, view.bottom() - 132.0, 176.0, 104.0));
+        s.line(&[(glass.x, glass.y + 8.0), speck, (glass.right() - 8.0, glass.bottom())], 1.0, Text);
+        s.fill(glass, 8.0, Card);
+        s.outline(glass, 8.0, 1.0, Text);
+        let enlarged = 64.0 / sides[0].max(sides[1]);
+        s.text(NOTE.ink(Text), (glass.x + 10.0, glass.y + 15.0), format!("This speck, {} as wide", times(enlarged / scale)));
+        for (index, side) in sides[..2].iter().map(|side| side * enlarged).enumerate() {
+            let square = rect(glass.x + 12.0 + 76.0 * index as f64, glass.bottom() - 10.0 - side, side, side);
+            s.part(tiers[index].0);
+            s.fill(square, 0.0, tiers[index].3.at(0.3));
+            s.outline(square, 0.0, 1.0, tiers[index].3);
+        }
     }
-    s.split(view.bottom() + 32.0, 0.5, |s, side, panel| {
+    s.split(view.bottom() + 12.0, 0.5, |s, side, panel| {
         for (row, index) in (2 * side..2 * side + 2).enumerate() {
             let ((id, name, _, colour), y) = (tiers[index], panel.y + 10.0 + 24.0 * row as f64);
             s.part(id);

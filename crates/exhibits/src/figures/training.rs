@@ -11,6 +11,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let (design, subjects) = (s.design(), s.chips(Subject::Modelled));
     let (runs, is_over) = (s.evidence.runs(design), s.evidence.share_trained(design) == 1.0);
     s.shown.training = Some(design);
+    s.shown.doubt = runs.and_then(|runs| runs.iter().find_map(|run| run.doubt));
     s.label(Label::Counted);
     s.count("steps", "Steps", design.steps());
     s.count("parameters", "Weights and biases", design.parameters());
@@ -20,6 +21,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let own = |index: usize| runs.map_or(Vec::new(), |runs| runs[index].laps.clone());
     let all_laps = Vec::from_iter(subjects.iter().map(|&subject| match subject {
         Subject::Modelled => {
+            s.footnote("The modelled line is your CPU's learning, drawn again at the modelled pace.");
             let step_ms = s.step_ms(subject, design, Work::Training).unwrap_or_default();
             own(0).into_iter().map(|lap| Lap { ms: step_ms * lap.steps as f64, ..lap }).collect()
         }
@@ -50,7 +52,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let plot = rect(34.0, top + 26.0, s.width - 42.0, 250.0);
     let times = all_laps.iter().flatten().map(|lap| lap.ms);
     let (across, up) = (LogAxis::covering(times.chain([1.0, 1e3])), LogAxis { low: 0.03, high: 3.0 });
-    s.text(NOTE, (1.0, top + 12.0), "Loss on the held-out digits");
+    s.text(NOTE, (1.0, top + 12.0), "Loss on held-out digits: lower is better");
     s.rule_across(plot, across, |ms| duration(ms).replace(".0 ", " "));
     s.rule_up(plot, up, LogAxis::plain);
     s.text(NOTE.centre(), (plot.centre().0, plot.bottom() + 29.0), "each chip's own time");
@@ -66,7 +68,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.say(match runs {
         None => format!("Press Train. Each chip takes the same {} steps, from the same random weights.", whole(design.steps() as f64)),
         Some(_) if is_cut_short => format!("A chip is stopped once it has had {}. Try a larger batch, or a narrower network.", duration(Run::PATIENCE_MS)),
-        Some(_) if is_over => "Both take the same steps, and so learn the same. The faster chip's line lies further left.".into(),
+        Some(_) if is_over => "Each takes the same steps, and so learns the same. A faster chip's line lies further left.".into(),
         Some(_) => "The loss falls as the network learns. The chips take turns, so that neither slows the other.".into(),
     });
     s.footnote(ONE_CORE);

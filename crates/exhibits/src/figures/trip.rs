@@ -16,7 +16,7 @@ pub const EXHIBIT: Exhibit = Exhibit {
 };
 
 const SIDES: [usize; 10] = [16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192];
-const PHASES: [(&str, &str, Colour); 4] = [("in", "copy in", A), ("launch", "launch", Text), ("compute", "compute", Gpu), ("out", "copy out", C)];
+const PHASES: [(&str, &str, Colour); 4] = [("in", "copy in", A), ("launch", "launch", B), ("compute", "compute", Gpu), ("out", "copy out", C)];
 
 fn draw(s: &mut Sheet) -> Option<()> {
     let (cpu, gpu, n, products) = (s.device("processor"), s.device("device"), s.number("n"), s.number("products") as f64);
@@ -79,7 +79,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         if let Some(even) = even {
             let x = across.x(plot, even as f64);
             s.line(&[(x, plot.y), (x, plot.bottom())], 1.0, Text);
-            s.text(NOTE.ink(Text).centre(), (x.clamp(plot.x + 64.0, s.width - 66.0), plot.y - 10.0), format!("even at {break_even}"));
+            s.text(NOTE.ink(Text).centre(), (x.clamp(plot.x + 64.0, s.width - 66.0), plot.y - 10.0), format!("a tie at {break_even}"));
         }
     });
     s.say(format!("At N = {}, the {} is {} as fast.", grouped(n as u64), winner.to_uppercase(), times(longest / cpu_ms.min(gpu_ms))));

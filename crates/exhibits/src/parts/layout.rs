@@ -12,10 +12,6 @@ pub fn below(panel: Rect, y: f64) -> Rect {
     Rect { y, ..panel }
 }
 
-pub fn capitalised(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
-}
-
 impl Sheet<'_> {
     pub fn is_narrow(&self) -> bool {
         self.width < 580.0

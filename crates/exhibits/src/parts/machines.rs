@@ -88,7 +88,7 @@ impl Sheet<'_> {
             self.given(knob.name, knob.label, self.choice(knob.name));
             self.typed(knob.name).unwrap_or(1.0)
         });
-        self.footnote("Each device draws its rated power, and costs its launch price unless you type one. Hosts, networks and buildings are left out.");
+        self.footnote("A chip with tensor cores runs at their FP16 rate, and any other in f32. It draws its rated power. Its launch price, or yours, is spread over years of non-stop work. Hosts, networks and buildings are left out.");
         (Site { dollars_per_kwh, cooling: cooling / 100.0, years }, efficiency / 100.0)
     }
 }

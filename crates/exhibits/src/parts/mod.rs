@@ -10,5 +10,5 @@ mod timings;
 mod warps;
 
 pub use axis::LogAxis;
-pub use layout::{below, capitalised};
+pub use layout::below;
 pub use timings::{Bar, change, is_clearly_more, outcome};

@@ -1,0 +1,110 @@
+//! Each reader takes any text, and goes on to use what it read as the page would. None may panic.
+
+use course::amount::{self, Unit};
+use course::{Answers, Chapter, Glossary, Lecture, Progress, Puzzle, gradebook};
+use exhibits::{Evidence, View};
+use lab::{Draft, Kernel};
+use matmul::Shape;
+use race::{Accelerator, Crossover, Verdict};
+use results::{Code, Run};
+use teaching::{Address, PuzzleState, Solved};
+use warpweft::charts::{self, ClockState, Roofs};
+use warpweft::route::Route;
+use warpweft::settings::Link;
+
+pub type Reader = fn(&str);
+
+pub const READERS: [(&str, Reader); 6] = [
+    ("link", link),
+    ("typed", typed),
+    ("answers", answers),
+    ("lesson", lesson),
+    ("result", result),
+    ("kernel", kernel),
+];
+
+fn link(text: &str) {
+    let Link { route, settings, .. } = Link::parse(text);
+    let again = Link::parse(&settings.to_hash(&route));
+    assert_eq!((&again.route, again.settings, again.notes), (&route, settings, Vec::new()));
+    if let Route::Exhibit(knobs) = route {
+        let shown = knobs.show(View::FINISHED, &Evidence::new(Accelerator::None, 8));
+        assert!(shown.height.is_finite());
+    }
+}
+
+/// Sizes, and the other short things that people type.
+fn typed(text: &str) {
+    if let Ok(shape) = text.parse::<Shape>() {
+        assert_eq!(shape.to_link_text().parse(), Ok(shape));
+    }
+    for unit in [Unit::Whole, Unit::Fraction, Unit::Bytes] {
+        amount::read(text, unit).into_iter().for_each(|number| _ = amount::shown(number));
+    }
+    if let Ok(address) = Address::parse(text) {
+        assert_eq!(Address::from_stored(&address.to_stored()), Ok(address));
+    }
+    Code::from_line(text).into_iter().for_each(|(_, code)| _ = charts::class(&[code], 400));
+    let _ = (lab::Launch::read_covers(text), lab::Launch::read_padding(text));
+}
+
+/// And all else that is stored.
+fn answers(text: &str) {
+    let _ = (
+        Progress::from_text(text),
+        Draft::from_text(text),
+        Solved::from_text(text),
+        PuzzleState::from_text(text),
+    );
+    let _ = tuner::Memory::from_text(text);
+    let Ok(answers) = Answers::from_text(text) else { return };
+    assert_eq!(Answers::from_text(&answers.to_text()).as_ref(), Ok(&answers));
+    let kernels = answers.assignment.puzzles.iter().map(|id| answers.kernel(id).map(drop));
+    let marks = kernels.chain(answers.assignment.kinds().map(|kind| answers.grade_question(kind))).collect();
+    gradebook::to_csv(
+        &answers.assignment.clone(),
+        &[gradebook::Row { file: "a.json".into(), answers: Ok(answers), marks }],
+    );
+}
+
+/// Any of the Markdown files.
+fn lesson(text: &str) {
+    let glossary = Glossary::parse(text).unwrap_or_default();
+    let _ = (Lecture::parse(text), course::contents(text));
+    Puzzle::parse(text).into_iter().for_each(|puzzle| _ = puzzle.rules.sizes_for("a student"));
+    for step in Chapter::parse(text).into_iter().flat_map(|chapter| chapter.steps) {
+        let shown =
+            step.knobs().map(|knobs| knobs.show(View::FINISHED, &Evidence::new(Accelerator::None, 8)));
+        step.broken_references(&shown.unwrap_or_default(), &glossary);
+    }
+}
+
+fn result(text: &str) {
+    let Ok(run) = Run::from_json(text.as_bytes()) else { return };
+    assert!(Run::from_json(run.to_json().as_bytes()).is_ok());
+    let _ = (
+        run.to_csv(),
+        Verdict::of(&run.race, None, true),
+        Crossover::of(&run.race, true).map(|it| it.claim(&run.race)),
+    );
+    Code::of(&run).into_iter().for_each(|code| assert!(Code::from_line(&code.to_string()).is_ok()));
+    let tier = warpweft::settings::Settings::default().tier;
+    let roofs = [false, true].into_iter().filter_map(|on_gpu| Roofs::measured(&run, on_gpu, tier));
+    let pictures = [
+        charts::ladder(&run.race, &[], 400),
+        charts::sizes(&run.race, &[], true, 400, 200),
+        charts::clock(&run.race, ["CPU", "GPU"], true, ClockState::Playing(1.0), 400),
+    ];
+    let searches =
+        run.searches.iter().map(|it| charts::candidates(it, run.machine.adapter.as_ref(), None, None, 400));
+    for svg in pictures.into_iter().chain(roofs.map(|roofs| charts::roofline(&roofs, 400))).chain(searches) {
+        assert!(!svg.contains("<script"));
+    }
+}
+
+/// The compiler, the simulator and the Lab's checks.
+fn kernel(text: &str) {
+    let like = lab::starters().pop().expect("some are shipped").kernel;
+    let kernel = Kernel { size: lab::Size { m: 3, k: 5, n: 4 }, ..Kernel::from_file(text, &like) };
+    let _ = (lab::constants(&kernel.source), lab::check(&kernel, 1).run.map(|run| run.margins()));
+}
