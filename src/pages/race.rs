@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::{Header, LinkNotes};
+use crate::app::App;
 use crate::figures::{
     Crossover, Files, Ladder, Numbers, Outcome, RaceControls, RaceStatus, RecordingNotice, ResultCode,
     Roofline, Tuner,
@@ -15,6 +16,7 @@ use crate::stage::Stage;
 #[component]
 pub fn RacePage() -> impl IntoView {
     provide_context(Forecasts::new(forecasts::for_ladder));
+    let app = App::get();
     let invitation = || match bench().accelerator() {
         race::Accelerator::Gpu => "Race the two chips in this computer, then look inside.",
         _ => "Race your processor, then look inside a GPU.",
@@ -27,7 +29,7 @@ pub fn RacePage() -> impl IntoView {
             <div class="opening">
                 <div>
                     <h1>"Why is a GPU faster at multiplying matrices?"</h1>
-                    <p>{invitation}</p>
+                    <p>{invitation} " " <a class="outward" href=move || app.link_to(&Route::Contents)>"New to this?"</a></p>
                 </div>
                 <RaceControls />
             </div>

@@ -66,7 +66,7 @@ pub fn SlideView(
             // Once it is revealed, the reason takes the place of the set-up.
             let reason = step.question.as_ref().and_then(|it| it.reveal.get(..1));
             let told = move |blocks: Option<&'static [Block]>| {
-                blocks.map(|it| view! { <div class="prose told">{prose.blocks(it)}</div> })
+                blocks.map(|it| view! { <div class="prose set-up">{prose.blocks(it)}</div> })
             };
             let all = view! {
                 <h1>{move || step.heading(is_revealed.get())}</h1>
@@ -81,7 +81,7 @@ pub fn SlideView(
             follow(display);
             let told = Prose::plain(&playlist.library.glossary).blocks(words(&[]));
             (
-                view! { <h1>{heading}</h1> <div class="prose told">{told}</div> }.into_any(),
+                view! { <h1>{heading}</h1> <div class="prose set-up">{told}</div> }.into_any(),
                 view! { <ExhibitCard display /> }.into_any(),
             )
         }

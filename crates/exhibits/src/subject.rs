@@ -128,7 +128,7 @@ impl Sheet<'_> {
             (Subject::Modelled, Test::Step { design, work, .. }) => {
                 self.cite(modelled_device());
                 self.footnote(&format!(
-                    "Each of its kernels takes {} to launch, and then runs at its rated limits.",
+                    "Each kernel of the modelled GPU takes {} to launch, and then runs at its rated limits.",
                     duration(LAUNCH_MS)
                 ));
                 Some(Reading { ms: modelled_ms(design, work), ..Reading::default() })

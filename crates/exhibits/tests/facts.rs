@@ -107,7 +107,7 @@ fn each_figure_finds_what_arithmetic_says() {
         ("fit?job=training", "per-parameter", "16"),
         ("tokens", "with-arithmetic", "1.0×"),
         ("tokens", "with-bandwidth", "2.0×"),
-        ("catalogue?by=price", "epyc9554", "unchecked"),
+        ("catalogue?by=price", "epyc9554", "no sure figure"),
         ("catalogue?by=price", "h100", "no list price"),
         // 6 × 124,439,808 × 10¹⁰ operations, at 40% of 165.2 TFLOP/s.
         ("bill", "right-time", "31 h"),

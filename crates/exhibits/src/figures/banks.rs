@@ -53,7 +53,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     });
     s.say(match passes {
         1 => "Every lane asks a different bank, so all are served at once.".into(),
-        _ => format!("Each column on the right is one bank. The busiest has {passes} lanes in line, and {served} have been served."),
+        _ => format!("Each column of the second grid is one bank. The busiest has {passes} lanes in line, and {served} have been served."),
     });
     Some(())
 }

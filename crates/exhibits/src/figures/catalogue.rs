@@ -48,7 +48,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.label(Label::Published);
     for device in Device::all() {
         let lack = if by == "price" { "no list price" } else if by == "tensor" { "none listed" } else { "depends on the computer" };
-        let number = if device.doubts_any(&[field]) { Err("unchecked") } else { read(device).ok_or(lack) };
+        let number = if device.doubts_any(&[field]) { Err("no sure figure") } else { read(device).ok_or(lack) };
         match number {
             Ok(number) => s.amount(&device.id, &device.name, number, text),
             Err(why) => s.given(&device.id, &device.name, why),

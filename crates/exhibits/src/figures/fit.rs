@@ -65,7 +65,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.reserve(y - 8.0);
     let shown = if needed > MOST_CARDS as f64 { format!(" Only the first {MOST_CARDS} are drawn.") } else { String::new() };
     s.say(format!("A box is one GPU's memory. This {remark}.{shown}"));
-    s.footnote(&format!("Memory that is sold as {} GB is that many GiB, or {room}.", device.memory_gb?));
+    s.footnote(&format!("This card is sold as {} GB, but makers count in GiB, which are larger. It holds {room}.", device.memory_gb?));
     s.footnote(match setup.job {
         Job::Inference => "The cache and the activations have at least 16 bits. A real program needs a little more, for itself.",
         Job::Training => "With Adam, and every layer's activations kept. Gradients and activations have at least 16 bits, and the optimiser 32.",

@@ -32,7 +32,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let (indent, pitch) = if s.is_narrow() { (4.0, 46.0) } else { (150.0, 48.0) };
     let plot = rect(indent, 4.0, s.width - indent - if s.is_narrow() { 4.0 } else { 120.0 }, pitch * rows.len() as f64);
     s.rule_across(plot, axis, LogAxis::plain);
-    s.text(NOTE.centre(), (plot.centre().0, plot.bottom() + 30.0), "GFLOP/s: each power of ten is as wide");
+    s.text(NOTE.centre(), (plot.centre().0, plot.bottom() + 30.0), "GFLOP/s, on a log scale");
 
     let baseline = s.number("baseline");
     for (index, (name, colour, speed)) in rows.iter().enumerate() {

@@ -26,7 +26,9 @@ fn draw(s: &mut Sheet) -> Option<()> {
     let replays = kernels.map(|kernel| s.core(Trial::Core { kernel, shape: shape(ROWS, SIDE, SIDE) }));
     let replays = [replays[0]?, replays[1]?];
     // It starts slowly enough to follow single steps, and gathers pace.
-    let instructions = (s.clock(64, 22.0) / 64.0).powf(3.5) * (ROWS * SIDE * SIDE) as f64;
+    // Once it is too fast to follow, it moves under three times a second, so that B does not flash.
+    let time = s.clock(64, 22.0);
+    let instructions = (if time > 20.0 { time.floor() } else { time } / 64.0).powf(3.5) * (ROWS * SIDE * SIDE) as f64;
     let speeds = kernels.map(|it| s.reading(Subject::Cpu, Test::Product(Kernel::Cpu(it))).map(|it| it.gflops));
     let fastest = speeds.into_iter().flatten().fold(1e-9, f64::max);
 

@@ -31,7 +31,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
     s.label(Label::Counted);
     let counted = s.amount("share", "Products' share of the operations", 100.0 * flops(&products) / flops(&all), percent);
     let others = s.count("others", "Kernels that are not products", all.len() - products.len());
-    let mut y = share_bar(s, 0.0, "The arithmetic", Text, Some(flops(&products) / flops(&all)), &large(flops(&all)));
+    let mut y = share_bar(s, 0.0, "The arithmetic", Text, Some(flops(&products) / flops(&all)), &format!("{} operations", large(flops(&all))));
     for (subject, id) in s.chips(Subject::Modelled).into_iter().zip(CHIP_IDS) {
         let [products, all] = [Work::Products, Work::Training].map(|work| s.step_ms(subject, design, work));
         let share = products.zip(all).map(|(products, all)| (products / all).min(1.0));
@@ -40,7 +40,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
         y = share_bar(s, y, &format!("Time on {}", subject.noun()), subject.colour(), share, &time);
     }
     s.part("");
-    s.legend(s.whole(y - 6.0), &[(C, Some(1.0), "products"), (Muted, None, "biases, transposes and nudges")]);
+    s.legend(s.whole(y - 6.0), &[(C, Some(1.0), "products"), (Muted, None, "the other kernels")]);
     s.say(format!("Products are {counted} of the arithmetic. The other {others} kernels of a step do little, but each must be launched and must move its numbers."));
     s.footnote("A share of time is that of the products alone, over that of the whole step.");
     Some(())

@@ -93,7 +93,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
                 y = tier(s, y, &capitalised(place), colour);
                 let pipe = rect(panel.x + 12.0, y, 0.2 * panel.width * reads, if has_tiles { 26.0 } else { 76.0 });
                 s.fill(pipe, 0.0, colour);
-                let label = format!("{text} reads a multiply-add");
+                let label = format!("{text} reads per multiply-add");
                 s.text(BODY.sized(13.0).fitting(&label, panel.right() - pipe.right() - 10.0), (pipe.right() + 8.0, pipe.centre().1), label);
                 y = pipe.bottom();
             }

@@ -73,7 +73,7 @@ fn draw(s: &mut Sheet) -> Option<()> {
             s.line(&Vec::from_iter(SIDES.windows(2).flat_map(|it| [it[0], (it[0] * it[1]).isqrt(), it[1]]).map(at)), 2.5, colour);
             s.dot(at(n), 5.5, colour);
             let (x, y) = at(SIDES[0]);
-            s.text(HEAD.sized(13.0).ink(colour), (x + 2.0, y - 15.0), ["CPU", "GPU"][side]);
+            s.text(HEAD.sized(13.0).ink(colour), (x + 2.0, y + [13.0, -15.0][side]), ["CPU", "GPU"][side]);
         }
         s.part("even");
         if let Some(even) = even {
