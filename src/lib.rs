@@ -41,4 +41,6 @@ mod study;
 #[cfg(target_arch = "wasm32")]
 mod teach;
 #[cfg(target_arch = "wasm32")]
+mod widgets;
+#[cfg(target_arch = "wasm32")]
 mod workbench;

@@ -6,7 +6,7 @@ use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use matmul::protocol::{Effort, Phase, Progress};
 use matmul::{Demand, Host, Kernel, Measurement, Problem, Result, Shape};
-use race::{Guess, Lineup, Results, Side, Track};
+use race::{Guess, Lineup, Results, Track};
 
 use crate::platform::bench::bench;
 use crate::platform::turn::Turn;
@@ -149,13 +149,7 @@ impl Racing {
                 }
             }
         };
-        race::run(
-            &PageTrack { racing: self, turn, has_played: Cell::new(false) },
-            lineup,
-            settings.size,
-            &tell,
-        )
-        .await
+        race::run(&PageTrack { racing: self, turn }, lineup, settings.size, &tell).await
     }
 
     /// By timer, since a hidden tab has no frames, and the race must not wait for one.
@@ -173,7 +167,6 @@ impl Racing {
 struct PageTrack {
     racing: Racing,
     turn: Turn,
-    has_played: Cell<bool>,
 }
 
 impl Track for PageTrack {
@@ -186,12 +179,6 @@ impl Track for PageTrack {
     }
 
     async fn measure(&self, kernel: Kernel, problem: &Problem, effort: Effort) -> Result<Measurement> {
-        // Between two measurements, where the animation disturbs neither.
-        let has_both =
-            self.racing.results.with_untracked(|results| results.runner(Side::Challenger).is_some());
-        if has_both && !self.has_played.replace(true) {
-            self.racing.play_back(FIRST_PLAYBACK_MS).await;
-        }
         let shown_ms = Cell::new(bench().host.now_ms());
         let report = |progress: Progress| {
             if progress.phase == Phase::Tuning || bench().host.now_ms() - shown_ms.get() >= PROGRESS_EVERY_MS
@@ -211,5 +198,9 @@ impl Track for PageTrack {
                 &report,
             )
             .await
+    }
+
+    async fn announce_verdict(&self) {
+        self.racing.play_back(FIRST_PLAYBACK_MS).await;
     }
 }

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use teaching::{Address, Qr};
 
-use crate::figures::CopyButton;
 use crate::platform::storage;
+use crate::widgets::CopyButton;
 
 const KEY: &str = "warpweft.address";
 

@@ -15,12 +15,12 @@ pub use display::Display;
 pub use gathering::Gathering;
 
 use crate::app::App;
-use crate::figures::{ChoreButton, EmbedLink, Tag};
 use crate::platform::bench::bench;
 use crate::platform::loader;
 use crate::route::Route;
 use crate::settings::Settings;
 use crate::stage::transport::PlayButtons;
+use crate::widgets::{ChoreButton, EmbedLink, Tag};
 use knobs::KnobControls;
 pub use picture::Picture;
 use training::TrainingButtons;

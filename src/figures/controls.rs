@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use matmul::protocol::Phase;
 use race::Guess;
 
-use super::{Choice, SizeField, kernel_options};
 use crate::app::App;
 use crate::platform::bench::bench;
 use crate::racing::{Activity, Status, lineup};
+use crate::widgets::{Choice, SizeField, kernel_options};
 
 #[component]
 pub fn RaceControls() -> impl IntoView {

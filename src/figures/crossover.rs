@@ -2,12 +2,11 @@ use leptos::prelude::*;
 use matmul::units::duration;
 use race::Side;
 
-use super::parts::{Chart, RunTag};
-use super::{ChartTable, SaveChart, Tools};
 use crate::app::App;
 use crate::charts;
 use crate::forecasts::{self, Forecasts};
 use crate::route::Figure;
+use crate::widgets::{Chart, ChartTable, RunTag, SaveChart, Tools};
 
 #[component]
 pub fn Crossover() -> impl IntoView {

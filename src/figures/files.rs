@@ -4,19 +4,39 @@ use leptos::prelude::*;
 use matmul::Label;
 use results::{Code, LARGEST_FILE, Run};
 
-use super::CopyButton;
-use super::parts::Tag;
-use super::save::describe_machine;
 use crate::app::App;
 use crate::platform::{files, loader};
+use crate::widgets::{CopyButton, Tag, describe_machine};
 
 async fn read(file: &web_sys::File) -> Result<Run, String> {
     Run::from_json(files::read(file, LARGEST_FILE).await?.as_bytes()).map_err(|cause| cause.to_string())
 }
 
+fn show(app: App, problem: RwSignal<Option<String>>, name: &str, opened: Result<Run, String>) {
+    problem.try_set(opened.as_ref().err().map(|cause| format!("“{name}” was not opened. {cause}")));
+    if let Ok(run) = opened {
+        app.racing.cancel();
+        app.study.cancel();
+        app.racing.recording.set(Some(run));
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    }
+}
+
+#[component]
+pub fn OpenOurs(problem: RwSignal<Option<String>>) -> impl IntoView {
+    let app = App::get();
+    let open = move |_| {
+        let parse = |text: &str| Run::from_json(text.as_bytes()).map_err(|cause| cause.to_string());
+        leptos::task::spawn_local(async move {
+            show(app, problem, "h100.json", loader::read("recordings/h100.json", parse).await)
+        });
+    };
+    view! { <button type="button" on:click=open>"See an H100's run"</button> }
+}
+
 #[component]
 pub fn Files() -> impl IntoView {
-    let App { study, racing, .. } = App::get();
+    let app @ App { study, racing, .. } = App::get();
     let problem = RwSignal::new(None);
     let save = move |extension: &str, write: fn(&Run) -> String| {
         let mut run = study.run.get_untracked();
@@ -32,24 +52,9 @@ pub fn Files() -> impl IntoView {
             .collect();
         loader::get().save(&format!("warpweft-{day}.{extension}"), &write(&run));
     };
-    let show = move |name: &str, opened: Result<Run, String>| {
-        problem.try_set(opened.as_ref().err().map(|cause| format!("“{name}” was not opened. {cause}")));
-        if let Ok(run) = opened {
-            racing.cancel();
-            study.cancel();
-            racing.recording.set(Some(run));
-            window().scroll_to_with_x_and_y(0.0, 0.0);
-        }
-    };
     let open = move |files: Vec<web_sys::File>| {
         let Some(file) = files.into_iter().next() else { return };
-        leptos::task::spawn_local(async move { show(&file.name(), read(&file).await) });
-    };
-    let open_ours = move |_| {
-        let parse = |text: &str| Run::from_json(text.as_bytes()).map_err(|cause| cause.to_string());
-        leptos::task::spawn_local(async move {
-            show("h100.json", loader::read("recordings/h100.json", parse).await)
-        });
+        leptos::task::spawn_local(async move { show(app, problem, &file.name(), read(&file).await) });
     };
     let (choose, drop) =
         (move |event| open(files::chosen(&event)), move |event| open(files::dropped(&event)));
@@ -64,7 +69,7 @@ pub fn Files() -> impl IntoView {
                 <button type="button" disabled=move || !study.run.read().has_figures() on:click=move |_| save("json", Run::to_json)>"Save JSON"</button>
                 <button type="button" disabled=move || racing.results.read().ladder.is_empty() on:click=move |_| save("csv", Run::to_csv)>"Save CSV"</button>
                 <label class="opener">"Open a run…" <input type="file" accept=".json,application/json" on:change=choose /></label>
-                <button type="button" on:click=open_ours>"See an H100's run"</button>
+                <OpenOurs problem />
             </div>
             <p class="caveat" role="alert" id="file-problem">{problem}</p>
             <ResultCode />

@@ -3,12 +3,11 @@ use matmul::published::{self, Rung};
 use matmul::units::rounded;
 use matmul::{Kernel, Labelled, Measurement};
 
-use super::parts::{Chart, RunTag, Tag};
-use super::{ChartTable, Choice, SaveChart, Tools, device_options};
 use crate::app::App;
 use crate::charts;
 use crate::forecasts::Forecasts;
 use crate::route::Figure;
+use crate::widgets::{Chart, ChartTable, Choice, RunTag, SaveChart, Tag, Tools, device_options};
 
 #[component]
 pub fn Ladder() -> impl IntoView {

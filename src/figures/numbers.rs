@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use matmul::units::{duration, grouped, rounded};
 use matmul::{Check, Clock, Measurement};
 
-use super::parts::RunTag;
 use crate::app::App;
+use crate::widgets::RunTag;
 
 const COLUMNS: [&str; 10] = [
     "Kernel",

@@ -5,12 +5,11 @@ use matmul::units::{duration, rounded};
 use matmul::{Adapter, Label, Labelled, published};
 use race::{Accelerator, Lineup, Side, Verdict};
 
-use super::parts::{Chart, RunTag, Tag};
-use super::{ChartTable, SaveChart, Tools};
 use crate::app::App;
 use crate::charts::{self, ClockState};
 use crate::platform::bench::bench;
 use crate::route::Figure;
+use crate::widgets::{Chart, ChartTable, RunTag, SaveChart, Tag, Tools};
 
 #[component]
 pub fn Outcome() -> impl IntoView {

@@ -6,12 +6,11 @@ use matmul::{Label, Labelled};
 use results::Run;
 use roofline::{Chip, Limits, Placing, Tier};
 
-use super::parts::{Chart, ChoreButton, RunTag, Tag};
-use super::{ChartTable, Choice, SaveChart, Tools};
 use crate::app::App;
 use crate::charts::{self, Roofs};
 use crate::forecasts::Forecasts;
 use crate::route::Figure;
+use crate::widgets::{Chart, ChartTable, Choice, ChoreButton, RunTag, SaveChart, Tag, Tools};
 
 #[component]
 pub fn Roofline() -> impl IntoView {

@@ -5,13 +5,13 @@ use matmul::units::{rounded, times};
 use matmul::{Adapter, GpuKernel, Recipe};
 use tuner::{Family, PATIENCE_MS, Search};
 
-use super::parts::{Chart, ChoreButton, RunTag};
-use super::{ChartTable, SaveChart, Tools};
+use super::files::OpenOurs;
 use crate::app::App;
 use crate::charts;
 use crate::platform::bench::bench;
 use crate::route::{Figure, Route};
 use crate::settings::{Level, Settings};
+use crate::widgets::{Chart, ChartTable, ChoreButton, RunTag, SaveChart, Tools};
 
 #[component]
 pub fn Tuner() -> impl IntoView {
@@ -143,6 +143,7 @@ pub fn Tuner() -> impl IntoView {
                 <Show when=move || !search.read().trials.is_empty()><RunTag /></Show>
                 <span class="end"></span>
                 <Show when=move || bench().open_adapter().is_some()><ChoreButton chore=study.tuning id="tune" text start /></Show>
+                <Show when=move || adapter.read().is_none()><OpenOurs problem=study.tuning.failure /></Show>
                 <SaveChart name="tuner" notes=Signal::derive(move || vec![note()]) />
                 <Tools figure=Figure::Tuner has_table />
             </header>

@@ -7,7 +7,7 @@ use matmul::units::times as ratio;
 
 use super::drafts::Drafts;
 use super::speed::Times;
-use crate::figures::Tag;
+use crate::widgets::Tag;
 use crate::workbench::Desk;
 
 /// With the lines that `other` lacks marked.

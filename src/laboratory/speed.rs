@@ -10,9 +10,9 @@ use worker::simulator::{Answer, Request};
 
 use crate::app::App;
 use crate::charts::OwnRun;
-use crate::figures::{ChoreButton, Tag};
 use crate::platform::bench::bench;
 use crate::platform::simulator;
+use crate::widgets::{ChoreButton, Tag};
 use crate::workbench::Desk;
 
 const MODEL_PAUSE_MS: u64 = 700;

@@ -7,8 +7,8 @@ use wasm_bindgen::JsCast;
 
 use super::{Place, Record, Volume};
 use crate::app::App;
-use crate::figures::EmbedLink;
 use crate::route::Route;
+use crate::widgets::EmbedLink;
 
 impl Volume {
     pub(super) fn route(&self) -> Route {

@@ -8,8 +8,8 @@ use super::glossary::TermButton;
 use super::word::Word;
 use crate::app::App;
 use crate::exhibit::{Display, MeasureButton};
-use crate::figures::Tag;
 use crate::settings::{Link, Settings};
+use crate::widgets::Tag;
 
 #[derive(Clone, Copy)]
 pub struct Prose {

@@ -4,10 +4,10 @@ use matmul::units::{capitalised, count};
 use teaching::{Place, Room};
 
 use crate::app::App;
-use crate::figures::Choice;
 use crate::platform::bench::{bench, cores};
 use crate::route::Route;
 use crate::settings::THEMES;
+use crate::widgets::Choice;
 
 #[component]
 pub fn Header(section: Option<Route>) -> impl IntoView {

@@ -11,10 +11,10 @@ use lab::Draft;
 use leptos::prelude::*;
 
 use crate::app::App;
-use crate::figures::EmbedLink;
 use crate::learn::Record;
 use crate::platform::storage;
 use crate::route::Route;
+use crate::widgets::EmbedLink;
 use attempt::Attempt;
 use scorm::{Scorm, ScormLink};
 pub use shelf::{Shelf, with_shelf};

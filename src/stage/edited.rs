@@ -10,8 +10,8 @@ use super::player::Player;
 use super::transport::Transport;
 use super::{Pictures, ZoomButtons};
 use crate::app::App;
-use crate::figures::Tag;
 use crate::settings::{Level, Settings};
+use crate::widgets::Tag;
 
 /// What the stage and an editor share.
 #[derive(Clone, Copy)]

@@ -6,10 +6,11 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use machine::Site;
 use matmul::{GpuKernel, Kernel};
+use replay::Reel;
 use wasm_bindgen::JsCast;
 
 use super::playback::Playback;
-use super::reel::{Reel, picture};
+use super::request::picture;
 use crate::app::App;
 
 #[component]

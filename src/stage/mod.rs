@@ -9,16 +9,16 @@ mod options;
 mod panes;
 mod playback;
 mod player;
-mod reel;
+mod request;
 pub mod transport;
 
 use leptos::prelude::*;
 use matmul::{Kernel, Label};
 
 use crate::app::App;
-use crate::figures::{Tag, Tools};
 use crate::route::Figure;
 use crate::settings::Level;
+use crate::widgets::{Tag, Tools};
 pub use drawing::pen::{root_scale, root_style};
 pub use edited::{Edited, EditedStage};
 use listing::Listing;

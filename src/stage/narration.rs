@@ -4,6 +4,7 @@ use matmul::{CpuKernel, GpuKernel, Kernel};
 use super::playback::Playback;
 use super::player::Player;
 use crate::app::App;
+use crate::settings::Level;
 
 #[component]
 pub fn Sentence(player: Player, playback: Playback) -> impl IntoView {
@@ -12,7 +13,8 @@ pub fn Sentence(player: Player, playback: Playback) -> impl IntoView {
         _ => piece.to_owned().into_any(),
     };
     let sentence = move || {
-        let sentence = playback.with_reel(|reel| reel.sentence(playback.settled()?, player.level.get()))?;
+        let sentence = playback
+            .with_reel(|reel| reel.sentence(playback.settled()?, player.level.get() == Level::Workgroup))?;
         let words = sentence
             .split_inclusive([' ', ','])
             .map(|word| word.split_at(word.trim_end_matches([' ', ',']).len()));

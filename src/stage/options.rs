@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use matmul::Kernel;
 
 use crate::app::App;
-use crate::figures::{Choice, SizeField, device_options, kernel_options};
 use crate::route::{LabLink, Route};
 use crate::settings::{Level, WARP_SIZES};
+use crate::widgets::{Choice, SizeField, device_options, kernel_options};
 
 #[component]
 pub fn Options(stands_alone: bool) -> impl IntoView {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use machine::WarpId;
 use matmul::Kernel;
-use replay::{Cell, Moment, Replay, Scene};
+use replay::{Cell, Moment, Reel, Replay, Scene};
 
 use super::drawing::Focus;
-use super::reel::{self, Reel};
+use super::request::request;
 use crate::app::App;
 use crate::platform::simulator;
 
@@ -40,7 +40,7 @@ impl Playback {
     /// Keeps the reel to what the settings ask for. `on_arrival` sees each one just before it is shown.
     pub fn follow_settings(self, on_arrival: impl Fn(&Reel) + Copy + 'static) {
         let app = App::get();
-        let request = Memo::new(move |_| reel::request(app, self.kernel.get()));
+        let request = Memo::new(move |_| request(app, self.kernel.get()));
         Effect::new(move |_| {
             app.link_opened.track();
             let wanted = request.get();
@@ -51,7 +51,7 @@ impl Playback {
                     return;
                 };
                 self.problem.set(answer.as_ref().err().cloned());
-                let reel = answer.ok().and_then(Reel::of);
+                let reel = answer.ok().and_then(|answer| answer.into_reel());
                 reel.iter().for_each(|reel| untrack(|| on_arrival(reel)));
                 self.reel.set(reel.map(Arc::new));
             });

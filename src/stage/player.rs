@@ -3,11 +3,10 @@
 use leptos::prelude::*;
 use machine::WarpId;
 use matmul::{Kernel, Matrix};
-use replay::{Cell, Moment};
+use replay::{Cell, Moment, Reel};
 
 use super::drawing::Focus;
 use super::playback::Playback;
-use super::reel::Reel;
 use crate::app::App;
 use crate::platform::bench::bench;
 use crate::platform::watch::{each_frame, prefers_stillness};

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 
 use super::player::Player;
-use crate::figures::Choice;
 use crate::platform::bench::bench;
 use crate::settings::SPEEDS;
+use crate::widgets::Choice;
 
 const BACK: &str = "M3 3h2v10H3zM13 3v10L6 8z";
 const FORWARD: &str = "M11 3h2v10h-2zM3 3v10l7-5z";

@@ -6,10 +6,10 @@ use teaching::{Embed, HOSTS, Place, Room};
 use super::{Opening, go, place};
 use crate::app::App;
 use crate::embedding::{field, listen, message};
-use crate::figures::CopyButton;
 use crate::route::Route;
 use crate::settings::{Hidden, Link, THEMES};
 use crate::sharing::{AddressWarning, public, this_page};
+use crate::widgets::CopyButton;
 
 const HEIGHTS: std::ops::RangeInclusive<u32> = 200..=2000;
 
@@ -109,6 +109,10 @@ pub fn Builder() -> impl IntoView {
         view! { <label class="check"><input type="checkbox" prop:checked=is_shown on:change=move |event| change(&|link| show(link, event_target_checked(&event))) /> {label}</label> }
     };
     let path = Memo::new(move |_| link.read().route.path());
+    let controls = Memo::new(move |_| match &link.read().route {
+        Route::Exhibit(knobs) => knobs.in_use(),
+        _ => Vec::new(),
+    });
     let ticks = move || {
         path.get();
         let route = link.read_untracked().route.clone();
@@ -120,8 +124,7 @@ pub fn Builder() -> impl IntoView {
                     Box::new(move |link, is_shown| link.settings.hide.set(part, !is_shown)),
                 )
             });
-        let knobs = if let Route::Exhibit(knobs) = &route { knobs.exhibit.knobs } else { &[] };
-        let knobs = knobs.iter().map(|knob| {
+        let knobs = controls.get().into_iter().map(|knob| {
             let is_shown = Signal::derive(
                 move || matches!(&link.read().route, Route::Exhibit(knobs) if knobs.is_offered(knob)),
             );

@@ -6,10 +6,10 @@ use matmul::{CpuKernel, GpuKernel, Kernel, Shape};
 use race::Accelerator;
 
 use crate::chore::Chore;
-use crate::figures::ChoreButton;
 use crate::platform::bench::{bench, cores};
 use crate::platform::{loader, simulator, storage, watch};
 use crate::sharing::public;
+use crate::widgets::ChoreButton;
 
 const EFFORT: Effort = Effort { longest_run_ms: 200.0, band_ms: 50.0, sampling_ms: 30.0, with_copies: false };
 

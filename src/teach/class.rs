@@ -11,8 +11,8 @@ use results::Code;
 use super::Opening;
 use super::gradebook::Gradebook;
 use crate::charts;
-use crate::figures::{Chart, Tag, table};
 use crate::platform::files;
+use crate::widgets::{Chart, Tag, table};
 
 #[component]
 pub fn Class() -> impl IntoView {

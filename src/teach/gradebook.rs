@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use worker::simulator::{Answer, Request};
 
 use crate::chore::Chore;
-use crate::figures::table;
 use crate::platform::{loader, simulator};
 use crate::puzzles::{Shelf, with_shelf};
+use crate::widgets::table;
 
 type Files = Vec<(String, Result<Answers, String>)>;
 

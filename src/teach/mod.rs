@@ -5,6 +5,7 @@ mod check;
 mod class;
 mod gradebook;
 mod home;
+mod notes;
 mod plan;
 mod playlist;
 mod presenter;

@@ -9,6 +9,7 @@ use teaching::{Place, Room};
 use wasm_bindgen::JsCast;
 
 use super::go;
+use super::notes::NotesWindow;
 use super::playlist::{Playlist, Subject};
 use super::slide::SlideView;
 use crate::app::App;
@@ -140,11 +141,38 @@ pub fn Presenter(playlist: Playlist) -> impl IntoView {
         }
         None => view! { <h1 class="slide">"This playlist has no steps."</h1> }.into_any(),
     };
+    let notes = move || {
+        slide
+            .get()
+            .map(|slide| slide.notes)
+            .filter(|it| !it.is_empty())
+            .unwrap_or("This slide has no notes.".into())
+    };
+    let (notes_window, is_refused) = (NotesWindow::new(on_key), RwSignal::new(false));
+    let move_notes = move |_| match notes_window.open() {
+        Some(()) => cover.set(None),
+        None => is_refused.set(true),
+    };
+    let heading_of = move |index: usize| {
+        slides.read().get(index).map_or("The end".into(), |slide| playlist.heading(&slide.id))
+    };
+    let prompter = move || {
+        view! {
+            <main>
+                <h1 style="font-size: 1.2em">{move || format!("{}. {}", index.get() + 1, heading_of(index.get()))}</h1>
+                <p>{notes}</p>
+                <p><b>"Next: "</b> {move || if has_secret() { "the answer".into() } else { heading_of(index.get() + 1) }}</p>
+                <p><small>{timing}</small></p>
+            </main>
+        }
+    };
     let covering = move || {
         match cover.get() {
         Some(Cover::Notes) => view! {
             <div class="card cover notes" role="note">
-                <p>{move || slide.get().map(|slide| slide.notes).filter(|it| !it.is_empty()).unwrap_or("This slide has no notes.".into())}</p>
+                <p>{notes}</p>
+                <p class="words"><button type="button" class="link" on:click=move_notes>"Move the notes to their own window"</button> " "
+                    <span role="status">{move || if is_refused.get() { "The browser refused. Allow pop-ups for this page." } else { "Keep that on a screen that the hall cannot see." }}</span></p>
                 <p class="words">{KEYS} " " <a href="#/teach/class" target="_blank">"The class's results"</a></p>
             </div>
         }.into_any(),
@@ -164,7 +192,7 @@ pub fn Presenter(playlist: Playlist) -> impl IntoView {
     };
     view! {
         <div class="presenter">
-            {shown} {covering}
+            {shown} {covering} {notes_window.showing(prompter)}
             <nav class="podium" aria-label="Slides">
                 <button type="button" on:click=move |_| back()>"Back"</button>
                 <button type="button" class="primary" id="next" on:click=move |_| onward()>{move || if has_secret() { "Reveal" } else { "Next" }}</button>

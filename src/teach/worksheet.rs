@@ -9,9 +9,9 @@ use super::playlist::{Playlist, Subject};
 use super::slide::{Choices, is_veiled};
 use crate::app::App;
 use crate::exhibit::Picture;
-use crate::figures::Tag;
 use crate::learn::Staging;
 use crate::route::Route;
+use crate::widgets::Tag;
 
 #[component]
 pub fn Worksheet(playlist: Playlist) -> impl IntoView {

@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use matmul::Label;
 
 use super::Desk;
-use crate::figures::Tag;
 use crate::stage::canvas::Canvas;
 use crate::stage::drawing::pen::{Colour, Pen, Point, Rect};
+use crate::widgets::Tag;
 
 const MOST_FAULTS_SHOWN: usize = 3;
 

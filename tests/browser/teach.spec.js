@@ -32,6 +32,22 @@ for (const [width, height] of [[1280, 720], [1024, 768]]) {
   });
 }
 
+test("the notes move to their own window, which follows the talk, takes its keys and closes with it", async ({ page, open }) => {
+  await open("#/teach/present?lecture=demo&steps=neighbours/stride,cell/growth");
+  await expect(page.locator("#slide h1")).toBeVisible();
+  await page.keyboard.press("n");
+  const [notes] = await Promise.all([page.waitForEvent("popup"), page.getByRole("button", { name: "Move the notes" }).click()]);
+  await expect(page.getByRole("note")).toHaveCount(0);
+  await expect(notes.locator("main")).toContainText("the lanes must be fed");
+  await expect(notes.locator("main")).toContainText("Next: the answer");
+  await notes.keyboard.press("PageDown");
+  await expect(page.locator(".lettered .right")).toHaveCount(1);
+  await notes.keyboard.press("End");
+  await expect(notes.locator("h1")).toContainText("2. ");
+  await page.getByRole("link", { name: "Leave" }).click();
+  await expect.poll(() => notes.isClosed()).toBe(true);
+});
+
 test("a clicker's keys run a talk, and the QR code leads to the view on the screen", async ({ page, open }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await open("#/teach/present?lecture=demo&steps=figure/race,neighbours/stride&size=32");

@@ -29,7 +29,7 @@ const NEAR_MISSES: &[(&str, &str, &str, &str, &str)] = &[
     ("vector", "Give each lane a cell of its own", "c[i] = a[i] + b[i];", "if i == 0u { for (var j = 0u; j < job.n; j++) { c[j] = a[j] + b[j]; } }", "instructions, and the budget is at most 40"),
     ("guard", "lanes 4 to 31 of warp 1 in workgroup 1", ">= job.n", "> job.n", "for lane 4 of warp 1 in workgroup 1: lane 4 asks for `c[100]`"),
     ("guard", "Guard the edge", ">= job.n", ">= 100u", "Guard the edge with an `if`"),
-    ("two-d", "C[1,0] should be", "row >= job.m || col >= job.n", "row * job.n + col >= job.m * job.n", "writes `c` at byte"),
+    ("two-d", "C[1,0] should be", "row >= job.m || col >= job.n", "row * job.n + col >= job.m * job.n", "writes `c["),
     ("matmul", "writes 0 on line", "a[row * job.k + k]", "a[row * job.n + k]", "C[1,1] should be -80. Lane 1 of warp 1 in workgroup 0 writes -16 on line 18"),
     ("matmul", "cells are wrong", "sum += a[row * job.k + k] * b[k * job.n + col];", "sum += a[row * job.k + k] * b[k * job.n + col]; c[row * job.n + col] = sum;", "4,224 sectors written"),
     ("coalesce", "17,408 sectors read", "var<storage, read> a: array<f32>", "var<storage, read_write> a: array<f32>", "must be `var<storage, read>`"),
@@ -37,7 +37,7 @@ const NEAR_MISSES: &[(&str, &str, &str, &str, &str)] = &[
     ("divergence", "the budget is at most 0", "select(-1.0, 1.0", "select(1.0, -1.0", "Lane 0 of warp 0 in workgroup 0 writes"),
     ("transpose", "512 sectors read", "workgroupBarrier();", "", "put a workgroupBarrier() between the two"),
     ("padding", "3,968 bank conflicts", "f32, 33>", "f32, 34>", "128 bank conflicts"),
-    ("barrier", "put a workgroupBarrier() between", "}\n        workgroupBarrier();", "}", "writes `numbers` at byte"),
+    ("barrier", "put a workgroupBarrier() between", "}\n        workgroupBarrier();", "}", "writes `numbers["),
     ("barrier", "`numbers`", "workgroupBarrier();\n        if me.x == 0u {", "if me.x == 0u { workgroupBarrier();", "Only 1 of the 64 invocations reach this barrier"),
     ("reduce", "passes, and the budget is at most 96", "workgroupBarrier();", "if half == 32u { workgroupBarrier(); }", "Even the lanes of one warp need not run in step"),
     ("tile", "4,096 sectors read", "}\n        workgroupBarrier();", "}", "put a workgroupBarrier() between the two"),
@@ -73,6 +73,16 @@ fn starters_fail_solutions_pass_and_near_misses_are_told_why() {
         }
     }
     assert!(surprises.is_empty(), "{}", surprises.join("\n\n"));
+}
+
+#[test]
+fn a_beginner_hears_of_missing_cells_before_any_race() {
+    let (_, first) = puzzles().remove(0);
+    let faults = lab::mark(&first.rules, &first.starter, "").unwrap().verdict.faults;
+    assert!(
+        faults[0].message.contains("no lane writes it") && faults[1].message.contains("`c[0]`"),
+        "{faults:?}"
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use machine::devices::{Device, Kind};
 use matmul::units::grouped;
 use network::Sketch;
 
-use crate::{Exhibit, Shown};
+use crate::{Evidence, Exhibit, Shown, View};
 
 #[derive(Debug, PartialEq)]
 pub struct Knob {
@@ -167,6 +167,12 @@ impl Knobs {
 
     pub fn is_offered(&self, knob: &Knob) -> bool {
         self.offered.as_ref().is_none_or(|names| names.split(',').any(|name| name == knob.name))
+    }
+
+    /// Those that have any effect, with the others as they are.
+    pub fn in_use(&self) -> Vec<&'static Knob> {
+        let shown = self.show(View::FINISHED, &Evidence::new(race::Accelerator::None, 1));
+        self.exhibit.knobs.iter().filter(|knob| !shown.hidden.contains(&knob.name)).collect()
     }
 
     /// The settings in words, for a picture that has no controls.

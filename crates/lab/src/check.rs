@@ -95,10 +95,12 @@ fn run(kernel: &Kernel, seed: u64) -> Result<Verdict, Note> {
             grouped(wrong.len() as u64),
             grouped(run.cells.len() as u64)
         );
-        faults.push(Note::on_line(
-            run.cells[first].writer.map_or(0, |it| it[3]),
-            format!("{tally} {}", run.describe(first)),
-        ));
+        // With cells left out, lanes that race for the others have only been given the wrong index.
+        let is_root = wrong.iter().any(|&cell| run.cells[cell].writer.is_none())
+            && run.report.problems.iter().all(|it| it.kind == Kind::Race);
+        let line = run.cells[first].writer.map_or(0, |it| it[3]);
+        let place = if is_root { 0 } else { faults.len() };
+        faults.insert(place, Note::on_line(line, format!("{tally} {}", run.describe(first))));
     }
     Ok(Verdict { faults, hints, run: Some(Box::new(run)) })
 }

@@ -78,6 +78,8 @@ pub struct Variable {
     pub size: u32,
     /// The size of its smallest scalar.
     pub scalar_bytes: u32,
+    /// A plain array of scalars, whose places can be named by an index.
+    pub is_list: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

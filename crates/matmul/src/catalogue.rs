@@ -15,18 +15,61 @@ pub enum CpuKernel {
     Threads,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum GpuKernel {
-    Single,
-    Naive,
-    Coalesced,
-    Tiled,
-    Strip,
-    Register,
-    Vector,
-    Tuned,
-    Subgroup,
-    Half,
+macro_rules! gpu_kernels {
+    ($($kernel:ident: $id:literal, $name:literal, $idea:literal, $shader:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum GpuKernel { $($kernel),* }
+
+        impl GpuKernel {
+            pub const ALL: [Self; [$($id),*].len()] = [$(Self::$kernel),*];
+
+            pub fn shader(self) -> Shader<'static> {
+                match self { $(Self::$kernel => $shader),* }
+            }
+
+            fn words(self) -> (&'static str, &'static str, &'static str) {
+                match self { $(Self::$kernel => ($id, $name, $idea)),* }
+            }
+        }
+    };
+}
+
+/// A file of `shaders/`, and the fields of its [`Shader`]. `$width` is the numbers in one access.
+macro_rules! written {
+    ($file:literal, ($rows:literal, $cols:literal), $grid:ident, $width:literal, $longest_k:literal) => {
+        Shader {
+            source: include_str!(concat!("../../../shaders/", $file, ".wgsl")),
+            block: Region { rows: $rows, cols: $cols },
+            grid: Grid::$grid,
+            k_multiple: $width,
+            n_multiple: $width,
+            longest_k: $longest_k,
+            needs: None,
+        }
+    };
+}
+
+gpu_kernels! {
+    Single: "gpu-single", "One lane", "One lane works, and the rest stand idle",
+        written!("single", (1, 1), Alone, 1, 16_384);
+    Naive: "gpu-naive", "Naive", "Neighbouring lanes read numbers far apart",
+        written!("naive", (32, 8), XPicksRow, 1, 16_384);
+    Coalesced: "gpu-coalesced", "Coalesced", "Neighbouring lanes read neighbouring numbers",
+        written!("coalesced", (8, 32), XPicksColumn, 1, 16_384);
+    Tiled: "gpu-tiled", "Shared tiles", "A workgroup fetches a tile once, and shares it",
+        written!("tiled", (16, 16), XPicksColumn, 1, 16_384);
+    Strip: "gpu-strip", "1-D register tile", "Each lane uses one number for a strip of cells",
+        written!("strip", (32, 32), XPicksColumn, 1, 4096);
+    Register: "gpu-register", "2-D register tile", "Eight reads feed sixteen multiply-adds",
+        written!("register", (64, 64), XPicksColumn, 1, 1024);
+    Vector: "gpu-vector", "Vectorised", "Every read brings four numbers",
+        written!("vector", (64, 64), XPicksColumn, 4, 8192);
+    Tuned: "gpu-tuned", "Tuned", "Written out in full, in the shape that suits the adapter",
+        Recipe::USUAL.shader();
+    Subgroup: "gpu-subgroup", "Subgroup", "Lanes hand each other numbers, register to register",
+        Recipe::SUBGROUP.shader();
+    Half: "gpu-f16", "16-bit floats", "Half the bits: half the bytes to move",
+        Recipe::HALF.shader();
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -72,23 +115,14 @@ impl Kernel {
 
     #[rustfmt::skip]
     fn words(self) -> (&'static str, &'static str, &'static str) {
-        use {CpuKernel as Cpu, GpuKernel as Gpu};
+        use CpuKernel as Cpu;
         match self {
             Self::Cpu(Cpu::Naive) => ("cpu-naive", "Textbook loop", "Three loops, one number at a time"),
             Self::Cpu(Cpu::Reordered) => ("cpu-reordered", "Reordered loops", "The inner loop walks along rows"),
             Self::Cpu(Cpu::Blocked) => ("cpu-blocked", "Cache blocks", "Each block is used up while it is in the cache"),
             Self::Cpu(Cpu::Simd) => ("cpu-simd", "SIMD", "Four numbers an instruction, with the sums in registers"),
             Self::Cpu(Cpu::Threads) => ("cpu-threads", "All cores", "The SIMD kernel, on every core"),
-            Self::Gpu(Gpu::Single) => ("gpu-single", "One lane", "One lane works, and the rest stand idle"),
-            Self::Gpu(Gpu::Naive) => ("gpu-naive", "Naive", "Neighbouring lanes read numbers far apart"),
-            Self::Gpu(Gpu::Coalesced) => ("gpu-coalesced", "Coalesced", "Neighbouring lanes read neighbouring numbers"),
-            Self::Gpu(Gpu::Tiled) => ("gpu-tiled", "Shared tiles", "A workgroup fetches a tile once, and shares it"),
-            Self::Gpu(Gpu::Strip) => ("gpu-strip", "1-D register tile", "Each lane uses one number for a strip of cells"),
-            Self::Gpu(Gpu::Register) => ("gpu-register", "2-D register tile", "Eight reads feed sixteen multiply-adds"),
-            Self::Gpu(Gpu::Vector) => ("gpu-vector", "Vectorised", "Every read brings four numbers"),
-            Self::Gpu(Gpu::Tuned) => ("gpu-tuned", "Tuned", "Written out in full, in the shape that suits the adapter"),
-            Self::Gpu(Gpu::Subgroup) => ("gpu-subgroup", "Subgroup", "Lanes hand each other numbers, register to register"),
-            Self::Gpu(Gpu::Half) => ("gpu-f16", "16-bit floats", "Half the bits: half the bytes to move"),
+            Self::Gpu(kernel) => kernel.words(),
         }
     }
 }
@@ -115,43 +149,5 @@ impl TryFrom<String> for Kernel {
 impl From<Kernel> for &str {
     fn from(kernel: Kernel) -> Self {
         kernel.id()
-    }
-}
-
-impl GpuKernel {
-    pub const ALL: [Self; 10] = [
-        Self::Single,
-        Self::Naive,
-        Self::Coalesced,
-        Self::Tiled,
-        Self::Strip,
-        Self::Register,
-        Self::Vector,
-        Self::Tuned,
-        Self::Subgroup,
-        Self::Half,
-    ];
-
-    pub fn shader(self) -> Shader<'static> {
-        use Grid::{Alone, XPicksColumn, XPicksRow};
-        macro_rules! wgsl {
-            ($name:literal) => {
-                include_str!(concat!("../../../shaders/", $name, ".wgsl"))
-            };
-        }
-        let (source, (rows, cols), grid, width, longest_k) = match self {
-            Self::Single => (wgsl!("single"), (1, 1), Alone, 1, 16_384),
-            Self::Naive => (wgsl!("naive"), (32, 8), XPicksRow, 1, 16_384),
-            Self::Coalesced => (wgsl!("coalesced"), (8, 32), XPicksColumn, 1, 16_384),
-            Self::Tiled => (wgsl!("tiled"), (16, 16), XPicksColumn, 1, 16_384),
-            Self::Strip => (wgsl!("strip"), (32, 32), XPicksColumn, 1, 4096),
-            Self::Register => (wgsl!("register"), (64, 64), XPicksColumn, 1, 1024),
-            Self::Vector => (wgsl!("vector"), (64, 64), XPicksColumn, 4, 8192),
-            Self::Tuned => return Recipe::USUAL.shader(),
-            Self::Subgroup => return Recipe::SUBGROUP.shader(),
-            Self::Half => return Recipe::HALF.shader(),
-        };
-        let block = Region { rows, cols };
-        Shader { source, block, grid, k_multiple: width, n_multiple: width, longest_k, needs: None }
     }
 }

@@ -61,7 +61,7 @@ fn a_race_inside_one_warp() {
     assert_eq!((kind, line), (Kind::Race, 6));
     assert_eq!(
         message,
-        "On line 6, lane 0 of warp 0 in workgroup 0 reads `tile` at byte 4 (scalar 1), which lane 1 of warp 0 in workgroup 0 \
+        "On line 6, lane 0 of warp 0 in workgroup 0 reads `tile[1]`, which lane 1 of warp 0 in workgroup 0 \
          writes on line 5. Even the lanes of one warp need not run in step: put a workgroupBarrier() between the two."
     );
 }

@@ -27,6 +27,9 @@ pub trait Track {
     async fn problem(&self, shape: Shape) -> Result<Problem>;
 
     async fn measure(&self, kernel: Kernel, problem: &Problem, effort: Effort) -> Result<Measurement>;
+
+    /// Once both runners are timed. Whatever it shows disturbs no measurement, since the race waits for it.
+    async fn announce_verdict(&self) {}
 }
 
 /// Without a shape, picks one to suit the machine.
@@ -89,6 +92,9 @@ pub async fn run(
     let problem = track.problem(shape).await?;
     for kernel in early {
         measure(Round::Ladder, kernel, &problem).await?;
+        if kernel == runners[1] {
+            track.announce_verdict().await;
+        }
     }
     for side in sides {
         let square = track.problem(Shape::square(side)?).await?;

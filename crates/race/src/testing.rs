@@ -46,7 +46,8 @@ pub fn slow_laptop(kernel: Kernel) -> Result<Behaviour> {
     let (gflops, copy_ms) = match kernel {
         Kernel::Cpu(cpu) => ([0.1, 0.3, 0.4, 2.0, 4.0][cpu as usize], 0.0),
         Kernel::Gpu(gpu) => {
-            ([0.01, 10.0, 40.0, 50.0, 80.0, 100.0, 110.0, 120.0, 90.0, 115.0][gpu as usize], 0.25)
+            let known = [0.01, 10.0, 40.0, 50.0, 80.0, 100.0, 110.0, 120.0, 90.0, 115.0];
+            (known.get(gpu as usize).copied().unwrap_or(100.0), 0.25)
         }
     };
     Ok(Behaviour { gflops, copy_ms, latency_ms: 0.0, ..Default::default() })

@@ -4,7 +4,7 @@ use machine::devices::Device;
 use machine::{Lane, WarpId};
 use matmul::{Build, CpuKernel, Demand, Shape, Tile};
 use profiler::{Buffer, Buffers, Report};
-use replay::{CoreRecording, Forecast, Recording, Variable};
+use replay::{ChipReplay, CoreRecording, CoreReplay, Forecast, Recording, Reel, Replay, Variable};
 use serde::{Deserialize, Serialize};
 use trials::{Finding, Trial};
 
@@ -47,6 +47,17 @@ pub enum Answer {
     Profile(Box<Report>, Vec<Binding>),
     /// With the line, if a shader does not compile.
     Refusal(String, Option<u32>),
+}
+
+impl Answer {
+    pub fn into_reel(self) -> Option<Reel> {
+        match self {
+            Self::Forecast(forecast) => ChipReplay::new(forecast).map(Reel::Chip),
+            Self::Recording(recording) => Some(Reel::Warps(Replay::new(recording))),
+            Self::Core(recording) => Some(Reel::Core(CoreReplay::new(recording))),
+            _ => None,
+        }
+    }
 }
 
 /// Buffers travel beside a message, one after the other in a single block of bytes.

@@ -13,7 +13,7 @@ use crate::platform::simulator;
 use crate::stage::drawing::pen::signed;
 use crate::stage::playback::Playback;
 use crate::stage::player::Player;
-use crate::stage::reel::picture;
+use crate::stage::request::picture;
 
 #[component]
 pub fn LanePane(player: Player, playback: Playback) -> impl IntoView {

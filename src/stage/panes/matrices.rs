@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use matmul::units::count;
-use replay::{Deed, Moment, Recording};
+use replay::{Deed, Moment, Recording, Reel};
 
 use crate::app::App;
 use crate::settings::Level;
@@ -8,7 +8,6 @@ use crate::stage::canvas::Canvas;
 use crate::stage::drawing::matrices::{self, Layout};
 use crate::stage::drawing::pen::Pen;
 use crate::stage::player::Player;
-use crate::stage::reel::Reel;
 
 #[component]
 pub fn MatrixPane(player: Player) -> impl IntoView {

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use machine::WarpId;
+use replay::Reel;
 
 use crate::app::App;
 use crate::settings::Level;
@@ -10,7 +11,6 @@ use crate::stage::drawing::pen::Pen;
 use crate::stage::drawing::{chip, core, workgroup};
 use crate::stage::playback::Playback;
 use crate::stage::player::Player;
-use crate::stage::reel::Reel;
 
 fn device_name() -> Memo<String> {
     App::get().setting(|settings| settings.device.or_usual().0.short_name())

@@ -3,7 +3,6 @@ use matmul::Label;
 
 use super::Stepper;
 use crate::app::App;
-use crate::figures::Tag;
 use crate::settings::Level;
 use crate::stage::canvas::Canvas;
 use crate::stage::drawing::Focus;
@@ -11,6 +10,7 @@ use crate::stage::drawing::pen::{Pen, Point};
 use crate::stage::drawing::{lanes, tiers};
 use crate::stage::playback::Playback;
 use crate::stage::player::Player;
+use crate::widgets::Tag;
 
 #[component]
 pub fn WarpPane(player: Player, playback: Playback) -> impl IntoView {

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+
 /** Ragged against every block size, and as long and thin as the limits allow. */
 export const AWKWARD_SHAPES = [
   [1, 1, 1],
@@ -28,10 +30,10 @@ export async function multiplyWithEveryKernel([m, k, n]) {
   return outcomes;
 }
 
-export const CPU_KERNELS = ["naive", "reordered", "blocked", "simd", "threads"].map((name) => `cpu-${name}`);
-export const GPU_KERNELS = ["single", "naive", "coalesced", "tiled", "strip", "register", "vector", "tuned", "subgroup", "f16"].map(
-  (name) => `gpu-${name}`,
-);
+// The manual's list is the promise that the product is held to.
+const manual = readFileSync(new URL("../../../docs/interface.md", import.meta.url), "utf8");
+const promised = manual.split("## Kernels")[1].split("\n## ")[0].match(/^\| `[^|]+/gm).join().match(/[cg]pu-\w+/g);
+export const [CPU_KERNELS, GPU_KERNELS] = ["cpu", "gpu"].map((chip) => promised.filter((id) => id.startsWith(chip)));
 /** SwiftShader runs all but `gpu-f16`. */
 export const RUNNABLE = CPU_KERNELS.length + GPU_KERNELS.length - 1;
 export const allExactWithout = (absent) =>

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Access, Action, Barrier, Direction, Event, Fault, KernelInfo, LaneMask, Observer, SiteId, Space,
-    VariableId, WarpId,
+    Variable, VariableId, WarpId,
 };
 use shadow::{Finding, Shadow, Visit};
 
@@ -88,10 +88,15 @@ impl<'a> Inspector<'a> {
         name_lanes(warp, LaneMask::only(invocation % self.warp_size))
     }
 
-    /// "`tile` at byte 68 (number 17)".
+    /// "`tile[17]`", or "number 17 of `tile` (byte 68)".
     fn place(&self, variable: VariableId, address: u32) -> String {
-        let variable = &self.info.variables[variable];
-        format!("`{}` at byte {address} (scalar {})", variable.name, address / variable.scalar_bytes)
+        let Variable { name, scalar_bytes, is_list, .. } = &self.info.variables[variable];
+        let index = address / scalar_bytes;
+        if *is_list {
+            format!("`{name}[{index}]`")
+        } else {
+            format!("number {index} of `{name}` (byte {address})")
+        }
     }
 
     fn race_message(

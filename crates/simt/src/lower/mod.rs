@@ -125,6 +125,7 @@ impl<'a> Lowering<'a> {
             space,
             size,
             scalar_bytes: types::smallest_scalar(ty, self.module),
+            is_list: types::is_list(ty, self.module),
         });
         Ok(Pointer::to_memory(self.code.kernel.variables.len() - 1, name, ty))
     }

@@ -102,3 +102,7 @@ pub fn smallest_scalar(ty: &TypeInner, module: &Module) -> u32 {
         _ => 4,
     }
 }
+
+pub fn is_list(ty: &TypeInner, module: &Module) -> bool {
+    matches!(ty, TypeInner::Array { base, .. } if matches!(module.types[*base].inner, TypeInner::Scalar(_) | TypeInner::Atomic(_)))
+}

@@ -1,13 +1,8 @@
 //! What the stage plays. Three levels share a recording of warps; the chip and the CPU have their own.
 
-use leptos::prelude::{Get, Read};
 use machine::WarpId;
-use matmul::{GpuKernel, Kernel, Shape};
-use replay::{ChipReplay, CoreReplay, Moment, Replay};
-use worker::simulator::{Answer, Picture, Request};
 
-use crate::app::App;
-use crate::settings::Level;
+use crate::{ChipReplay, CoreReplay, Moment, Replay};
 
 pub enum Reel {
     Chip(ChipReplay),
@@ -15,42 +10,7 @@ pub enum Reel {
     Core(CoreReplay),
 }
 
-pub fn picture(app: App, kernel: GpuKernel) -> Picture {
-    let (settings, build) = (app.settings.read(), app.build(kernel));
-    let shape = settings.picture.unwrap_or_else(|| replay::default_picture(build.shader()));
-    Picture { build, shape, warp_size: settings.warp_size }
-}
-
-pub fn request(app: App, kernel: Kernel) -> Request {
-    if let Some(edited) = app.edited {
-        return Request::RecordEdited(edited.kernel.get());
-    }
-    let settings = app.settings.get();
-    let device = settings.device.or_usual().0.id.clone();
-    match kernel {
-        Kernel::Cpu(kernel) => {
-            Request::RecordCore { kernel, shape: picture(app, GpuKernel::Coalesced).shape }
-        }
-        Kernel::Gpu(kernel) if settings.level == Level::Chip => {
-            let shape: Shape = settings
-                .size
-                .unwrap_or_else(|| replay::default_chip_product(app.build(settings.gpu).shader()));
-            Request::Forecast { build: app.build(kernel), shape, device }
-        }
-        Kernel::Gpu(kernel) => Request::Record { picture: picture(app, kernel), device },
-    }
-}
-
 impl Reel {
-    pub fn of(answer: Answer) -> Option<Self> {
-        match answer {
-            Answer::Forecast(forecast) => ChipReplay::new(forecast).map(Self::Chip),
-            Answer::Recording(recording) => Some(Self::Warps(Replay::new(recording))),
-            Answer::Core(recording) => Some(Self::Core(CoreReplay::new(recording))),
-            _ => None,
-        }
-    }
-
     pub fn steps(&self, warp: WarpId) -> usize {
         match self {
             Self::Chip(chip) => chip.waves(),
@@ -109,12 +69,10 @@ impl Reel {
     }
 
     /// One plain sentence, which is also what a screen reader hears.
-    pub fn sentence(&self, moment: Moment, level: Level) -> Option<String> {
+    pub fn sentence(&self, moment: Moment, is_of_workgroup: bool) -> Option<String> {
         match self {
             Self::Chip(chip) => Some(chip.sentence(moment.step.min(chip.waves() - 1))),
-            Self::Warps(replay) if level == Level::Workgroup => {
-                Some(replay.workgroup_scene(moment)?.sentence())
-            }
+            Self::Warps(replay) if is_of_workgroup => Some(replay.workgroup_scene(moment)?.sentence()),
             Self::Warps(replay) => Some(replay.steps_so_far(moment)?.sentence(replay)),
             Self::Core(core) => Some(core.scene(moment.step)?.sentence),
         }
