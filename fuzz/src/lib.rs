@@ -5,36 +5,41 @@ use course::{Answers, Chapter, Glossary, Lecture, Progress, Puzzle, gradebook};
 use exhibits::{Evidence, View};
 use lab::{Draft, Kernel};
 use matmul::Shape;
+use profiler::{Buffer, Buffers, Request};
 use race::{Accelerator, Crossover, Verdict};
 use results::{Code, Run};
+use simt::{Launch, Simulation};
 use teaching::{Address, PuzzleState, Solved};
 use warpweft::charts::{self, ClockState, Roofs};
 use warpweft::route::Route;
 use warpweft::settings::Link;
 
-pub type Reader = fn(&str);
+/// True if the text was understood, so that a test can tell a reader that the fuzzer never gets into.
+pub type Reader = fn(&str) -> bool;
 
-pub const READERS: [(&str, Reader); 6] = [
+pub const READERS: [(&str, Reader); 7] = [
     ("link", link),
     ("typed", typed),
     ("answers", answers),
     ("lesson", lesson),
     ("result", result),
     ("kernel", kernel),
+    ("shader", shader),
 ];
 
-fn link(text: &str) {
-    let Link { route, settings, .. } = Link::parse(text);
+fn link(text: &str) -> bool {
+    let Link { route, settings, notes } = Link::parse(text);
     let again = Link::parse(&settings.to_hash(&route));
     assert_eq!((&again.route, again.settings, again.notes), (&route, settings, Vec::new()));
     if let Route::Exhibit(knobs) = route {
         let shown = knobs.show(View::FINISHED, &Evidence::new(Accelerator::None, 8));
         assert!(shown.height.is_finite());
     }
+    notes.is_empty()
 }
 
 /// Sizes, and the other short things that people type.
-fn typed(text: &str) {
+fn typed(text: &str) -> bool {
     if let Ok(shape) = text.parse::<Shape>() {
         assert_eq!(shape.to_link_text().parse(), Ok(shape));
     }
@@ -46,10 +51,11 @@ fn typed(text: &str) {
     }
     Code::from_line(text).into_iter().for_each(|(_, code)| _ = charts::class(&[code], 400));
     let _ = (lab::Launch::read_covers(text), lab::Launch::read_padding(text));
+    text.parse::<Shape>().is_ok()
 }
 
 /// And all else that is stored.
-fn answers(text: &str) {
+fn answers(text: &str) -> bool {
     let _ = (
         Progress::from_text(text),
         Draft::from_text(text),
@@ -57,7 +63,7 @@ fn answers(text: &str) {
         PuzzleState::from_text(text),
     );
     let _ = tuner::Memory::from_text(text);
-    let Ok(answers) = Answers::from_text(text) else { return };
+    let Ok(answers) = Answers::from_text(text) else { return false };
     assert_eq!(Answers::from_text(&answers.to_text()).as_ref(), Ok(&answers));
     let kernels = answers.assignment.puzzles.iter().map(|id| answers.kernel(id).map(drop));
     let marks = kernels.chain(answers.assignment.kinds().map(|kind| answers.grade_question(kind))).collect();
@@ -65,22 +71,25 @@ fn answers(text: &str) {
         &answers.assignment.clone(),
         &[gradebook::Row { file: "a.json".into(), answers: Ok(answers), marks }],
     );
+    true
 }
 
 /// Any of the Markdown files.
-fn lesson(text: &str) {
+fn lesson(text: &str) -> bool {
     let glossary = Glossary::parse(text).unwrap_or_default();
     let _ = (Lecture::parse(text), course::contents(text));
     Puzzle::parse(text).into_iter().for_each(|puzzle| _ = puzzle.rules.sizes_for("a student"));
-    for step in Chapter::parse(text).into_iter().flat_map(|chapter| chapter.steps) {
+    let Ok(chapter) = Chapter::parse(text) else { return false };
+    for step in chapter.steps {
         let shown =
             step.knobs().map(|knobs| knobs.show(View::FINISHED, &Evidence::new(Accelerator::None, 8)));
         step.broken_references(&shown.unwrap_or_default(), &glossary);
     }
+    true
 }
 
-fn result(text: &str) {
-    let Ok(run) = Run::from_json(text.as_bytes()) else { return };
+fn result(text: &str) -> bool {
+    let Ok(run) = Run::from_json(text.as_bytes()) else { return false };
     assert!(Run::from_json(run.to_json().as_bytes()).is_ok());
     let _ = (
         run.to_csv(),
@@ -100,11 +109,27 @@ fn result(text: &str) {
     for svg in pictures.into_iter().chain(roofs.map(|roofs| charts::roofline(&roofs, 400))).chain(searches) {
         assert!(!svg.contains("<script"));
     }
+    true
 }
 
-/// The compiler, the simulator and the Lab's checks.
-fn kernel(text: &str) {
-    let like = lab::starters().pop().expect("some are shipped").kernel;
-    let kernel = Kernel { size: lab::Size { m: 3, k: 5, n: 4 }, ..Kernel::from_file(text, &like) };
-    let _ = (lab::constants(&kernel.source), lab::check(&kernel, 1).run.map(|run| run.margins()));
+/// The Lab's checks, on a product.
+fn kernel(text: &str) -> bool {
+    let like = lab::starters().remove(0).kernel;
+    let kernel =
+        Kernel { size: lab::Size { m: 3, k: 4, n: 4 }, task: like.task, ..Kernel::from_file(text, &like) };
+    lab::constants(&kernel.source);
+    lab::check(&kernel, 1).run.map(|run| (run.margins(), lab::record(&kernel))).is_some()
+}
+
+/// The compiler, the simulator and the time model, on any shader with two buffers.
+fn shader(text: &str) -> bool {
+    let request = Request { device: Some("rtx3060".into()), ..Request::new(text, [2, 1, 1]) };
+    let input = Vec::from_iter((0..1024_u32).map(|byte| (byte * 157) as u8));
+    let buffers = Buffers::from([(0, Buffer::from_bytes(&input)), (1, Buffer::zeros(16 << 10))]);
+    let Ok(program) = simt::compile(text, &[]) else { return false };
+    // A report would spend seconds on each endless loop before it gave up.
+    let brief = Launch { step_limit: 50_000, ..Launch::new(request.dispatch) };
+    Simulation::new(&program, brief, buffers.clone())
+        .is_ok_and(|mut it| (0..2).all(|group| it.run_workgroup(group, &mut ())))
+        && profiler::profile(&request, buffers).is_ok()
 }

@@ -1,12 +1,32 @@
-//! Every input on which the fuzzer once found a fault. A file's name starts with its reader's.
+use std::fs;
+
+fn read(reader: &str, text: &str) -> bool {
+    fuzz::READERS.into_iter().find(|(name, _)| reader.starts_with(name)).unwrap().1(text)
+}
 
 #[test]
-fn none_is_a_fault_any_more() {
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/findings")).unwrap() {
-        let file = file.unwrap();
+fn each_reader_understands_a_good_text_and_refuses_a_bad_one() {
+    let file = |path| fs::read_to_string(format!("../{path}")).unwrap();
+    let good = [
+        "#/figure/growth?n=8".into(),
+        "3x4x5".into(),
+        file("crates/course/tests/fixtures/answers-v1.json"),
+        file("assets/lessons/cell.md"),
+        file("crates/results/tests/fixtures/run-1.json"),
+        file("shaders/tiled.wgsl"),
+        file("crates/profiler/tests/shaders/corpus/scan.wgsl"),
+    ];
+    for ((name, read), text) in fuzz::READERS.into_iter().zip(good) {
+        assert!(read(&text) && !read("#/?size=fn"), "{name}");
+    }
+}
+
+/// A file's name starts with its reader's.
+#[test]
+fn nothing_that_the_fuzzer_found_is_a_fault_any_more() {
+    for file in fs::read_dir("findings").unwrap().map(Result::unwrap) {
         let name = file.file_name().into_string().unwrap();
         println!("{name}");
-        let (_, read) = fuzz::READERS.into_iter().find(|(reader, _)| name.starts_with(reader)).unwrap();
-        read(&String::from_utf8_lossy(&std::fs::read(file.path()).unwrap()));
+        read(&name, &String::from_utf8_lossy(&fs::read(file.path()).unwrap()));
     }
 }

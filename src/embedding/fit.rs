@@ -7,8 +7,8 @@ use super::tell_parent;
 use crate::app::App;
 use crate::platform::watch;
 
-/// A picture follows its width a frame late, so the height is believed only this often.
-const FRAMES_TO_SETTLE: u32 = 2;
+/// A picture follows its width two frames late, so the height is believed only this often.
+const FRAMES_TO_SETTLE: u32 = 3;
 
 /// In pixels. Past the smallest, the page scrolls.
 #[derive(Clone, Copy, PartialEq)]

@@ -17,15 +17,23 @@ const LONGEST_FRAME_MS: f64 = 100.0;
 
 /// The width and height of an element's content, in CSS pixels; zero until it is laid out.
 pub fn size_of(node: NodeRef<Div>) -> Memo<(f64, f64)> {
-    let read = |entry: JsValue| {
+    let latest = RwSignal::new((0.0, 0.0));
+    let set = move |width: f64, height: f64| _ = latest.try_set((width.floor(), height.floor()));
+    // Measured at once, so that a new picture is there in its first frame.
+    Effect::new(move |_| {
+        node.get().map(|it| it.get_bounding_client_rect()).map(|it| set(it.width(), it.height()))
+    });
+    // A redraw may change the height, which browsers call an error if it happens while they report sizes.
+    let report = move |entry: JsValue| {
         let rectangle = entry.unchecked_into::<ResizeObserverEntry>().content_rect();
-        (rectangle.width().floor(), rectangle.height().floor())
+        request_animation_frame(move || set(rectangle.width(), rectangle.height()));
     };
-    observe(node, read, |element, callback| {
+    observe(node, report, |element, callback| {
         let observer = ResizeObserver::new(callback).ok()?;
         observer.observe(element);
         Some(Box::new(move || observer.disconnect()))
-    })
+    });
+    Memo::new(move |_| latest.get())
 }
 
 pub fn is_on_screen(node: NodeRef<Div>) -> Memo<bool> {
@@ -73,7 +81,7 @@ type Start = fn(&Element, &Function) -> Option<Box<dyn Fn()>>;
 
 fn observe<T: Copy + Default + PartialEq + Send + Sync + 'static>(
     node: NodeRef<Div>,
-    read: fn(JsValue) -> T,
+    read: impl Fn(JsValue) -> T + Copy + 'static,
     start: Start,
 ) -> Memo<T> {
     let latest = RwSignal::new(T::default());
