@@ -47,7 +47,7 @@ for (const [message, cause] of Object.entries(causes)) {
 
 test("the shipped recording of a real GPU opens, as published", async ({ page, open }) => {
   await open(STILL);
-  await page.getByRole("button", { name: "See an H100's run" }).click();
+  await page.locator("#tuner").getByRole("button", { name: "See an H100's run" }).click();
   await expect(page.locator("#recording")).toContainText(/published.*NVIDIA H100/);
   await expect(page.locator("#roofline")).toContainText("GPU: NVIDIA H100");
 });
