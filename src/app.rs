@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::embedding;
 use crate::exhibit::Gathering;
+use crate::lasting::{Lasting, LastingSignal, lasting};
 use crate::pages::Page;
 use crate::platform::bench::bench;
 use crate::platform::loader::{self, Loader};
@@ -21,21 +22,21 @@ use crate::study::Study;
 /// What every figure shares.
 #[derive(Clone, Copy)]
 pub struct App {
-    pub route: RwSignal<Route>,
-    pub settings: RwSignal<Settings>,
+    pub route: LastingSignal<Route>,
+    pub settings: LastingSignal<Settings>,
     /// While the code for a link's page is being fetched, or could not be.
-    pub awaited: RwSignal<Option<Result<(), String>>>,
+    pub awaited: LastingSignal<Option<Result<(), String>>>,
     /// What was wrong with the link.
-    pub notes: RwSignal<Vec<String>>,
+    pub notes: LastingSignal<Vec<String>>,
     /// Fires when a link is opened, as opposed to when a control changes a setting.
-    pub link_opened: Trigger,
+    pub link_opened: LastingSignal<()>,
     /// Fires when canvases must be drawn again in other colours or fonts.
-    pub appearance: Trigger,
+    pub appearance: LastingSignal<()>,
     pub racing: Racing,
     pub study: Study,
     pub gathering: Gathering,
     /// What `gpu-tuned` is at the chosen size.
-    pub(crate) tuned: Memo<Recipe>,
+    pub(crate) tuned: Lasting<Memo<Recipe>>,
     /// What the stage shows in place of a shipped kernel.
     pub edited: Option<Edited>,
 }
@@ -52,8 +53,8 @@ impl App {
 
     /// For a figure whose settings are a lesson's, and stay out of the address.
     pub fn with_settings(self, settings: Settings) -> Self {
-        let settings = RwSignal::new(settings);
-        Self { settings, tuned: tuned_recipe(settings, self.racing), ..self }
+        let settings = lasting(settings);
+        Self { settings, tuned: Lasting(tuned_recipe(settings, self.racing)), ..self }
     }
 
     /// A link to another page, which keeps the theme, and stays an embed if this is one.
@@ -110,20 +111,20 @@ pub fn start(loader: Loader) {
         let _ = window().location().replace("#/puzzles?embed=true");
     }
     leptos::mount::mount_to_body(|| {
-        let settings = RwSignal::new(Settings::default());
+        let settings = lasting(Settings::default());
         let racing = Racing::new(settings);
         let app = App {
-            route: RwSignal::new(Route::Race),
-            awaited: RwSignal::new(None),
+            route: lasting(Route::Race),
+            awaited: lasting(None),
             settings,
-            notes: RwSignal::default(),
-            link_opened: Trigger::new(),
-            appearance: Trigger::new(),
+            notes: Lasting::default(),
+            link_opened: lasting(()),
+            appearance: lasting(()),
             racing,
             study: Study::new(racing),
             gathering: Gathering::new(),
             edited: None,
-            tuned: tuned_recipe(settings, racing),
+            tuned: Lasting(tuned_recipe(settings, racing)),
         };
         provide_context(app);
         app.open_link();
@@ -142,7 +143,7 @@ pub fn start(loader: Loader) {
 }
 
 /// It holds still while anything is timed, since a change would set the simulator to work.
-fn tuned_recipe(settings: RwSignal<Settings>, racing: Racing) -> Memo<Recipe> {
+fn tuned_recipe(settings: LastingSignal<Settings>, racing: Racing) -> Memo<Recipe> {
     Memo::new(move |earlier| {
         let (Settings { recipe, size, .. }, is_timing) = (settings.get(), bench().is_timing.get());
         let winner = || {

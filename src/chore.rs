@@ -2,18 +2,20 @@ use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use matmul::Result;
 
+use crate::lasting::{LastingSignal, lasting};
+
 /// Something that takes seconds, and can be cancelled.
 #[derive(Clone, Copy)]
 pub struct Chore {
     /// The share done, while it runs.
-    pub progress: RwSignal<Option<f64>>,
-    pub failure: RwSignal<Option<String>>,
+    pub progress: LastingSignal<Option<f64>>,
+    pub failure: LastingSignal<Option<String>>,
     task: StoredValue<Option<AbortHandle>>,
 }
 
 impl Chore {
     pub fn new() -> Self {
-        Self { progress: RwSignal::new(None), failure: RwSignal::new(None), task: StoredValue::new(None) }
+        Self { progress: lasting(None), failure: lasting(None), task: StoredValue::new(None) }
     }
 
     pub fn is_running(self) -> bool {

@@ -8,6 +8,7 @@ use matmul::protocol::{Effort, Phase, Progress};
 use matmul::{Demand, Host, Kernel, Measurement, Problem, Result, Shape};
 use race::{Guess, Lineup, Results, Track};
 
+use crate::lasting::{Lasting, LastingSignal, lasting};
 use crate::platform::bench::bench;
 use crate::platform::turn::Turn;
 use crate::settings::Settings;
@@ -43,18 +44,18 @@ impl Activity {
 
 #[derive(Clone, Copy)]
 pub struct Racing {
-    pub status: RwSignal<Status>,
-    pub activity: RwSignal<Option<Activity>>,
+    pub status: LastingSignal<Status>,
+    pub activity: LastingSignal<Option<Activity>>,
     /// A result file that is shown in place of this computer's results.
-    pub recording: RwSignal<Option<results::Run>>,
+    pub recording: LastingSignal<Option<results::Run>>,
     /// Of the recording or the latest race; before the first, empty and with the chosen lineup.
-    pub results: Memo<Results>,
+    pub results: Lasting<Memo<Results>>,
     /// As it stood when the race began.
-    pub guess: RwSignal<Option<Guess>>,
+    pub guess: LastingSignal<Option<Guess>>,
     /// How much of the two runs has been played back on one clock, from 0 to 1.
-    pub played: RwSignal<f64>,
-    latest: RwSignal<Option<Results>>,
-    settings: RwSignal<Settings>,
+    pub played: LastingSignal<f64>,
+    latest: LastingSignal<Option<Results>>,
+    settings: LastingSignal<Settings>,
     task: StoredValue<Option<AbortHandle>>,
 }
 
@@ -66,16 +67,18 @@ pub fn lineup(settings: &Settings) -> Lineup {
 }
 
 impl Racing {
-    pub fn new(settings: RwSignal<Settings>) -> Self {
-        let (latest, recording) = (RwSignal::new(None::<Results>), RwSignal::new(None::<results::Run>));
+    pub fn new(settings: LastingSignal<Settings>) -> Self {
+        let (latest, recording) = (lasting(None::<Results>), lasting(None::<results::Run>));
         let shown = move || recording.read().as_ref().map(|run| run.race.clone()).or_else(|| latest.get());
         Self {
-            status: RwSignal::new(Status::Ready),
-            activity: RwSignal::new(None),
+            status: lasting(Status::Ready),
+            activity: lasting(None),
             recording,
-            results: Memo::new(move |_| shown().unwrap_or_else(|| Results::new(settings.with(lineup)))),
-            guess: RwSignal::new(None),
-            played: RwSignal::new(1.0),
+            results: Lasting(Memo::new(move |_| {
+                shown().unwrap_or_else(|| Results::new(settings.with(lineup)))
+            })),
+            guess: lasting(None),
+            played: lasting(1.0),
             latest,
             settings,
             task: StoredValue::new(None),

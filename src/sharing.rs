@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use teaching::{Address, Qr};
 
+use crate::lasting::Lasting;
 use crate::platform::storage;
 use crate::widgets::CopyButton;
 
@@ -20,7 +21,7 @@ pub fn this_page() -> Address {
 }
 
 pub fn public() -> Address {
-    chosen().get().unwrap_or_else(this_page)
+    Lasting(chosen()).get().unwrap_or_else(this_page)
 }
 
 #[component]

@@ -9,6 +9,7 @@ use worker::simulator::{Answer, Request};
 
 use crate::charts::OwnRun;
 use crate::chore::Chore;
+use crate::lasting::{Lasting, LastingSignal, lasting};
 use crate::platform::bench::{bench, cores};
 use crate::platform::simulator;
 use crate::racing::Racing;
@@ -18,13 +19,13 @@ const MOST_OWN_RUNS: usize = 6;
 #[derive(Clone, Copy)]
 pub struct Study {
     /// All that the figures show: this computer's, or the recording that is open.
-    pub run: Memo<Run>,
+    pub run: Lasting<Memo<Run>>,
     pub finding_limits: Chore,
     pub tuning: Chore,
     pub timing_edited: Chore,
     /// The latest products that were timed in the Lab.
-    pub own_runs: RwSignal<Vec<OwnRun>>,
-    limits: RwSignal<Vec<Limits>>,
+    pub own_runs: LastingSignal<Vec<OwnRun>>,
+    limits: LastingSignal<Vec<Limits>>,
     racing: Racing,
 }
 
@@ -35,7 +36,7 @@ pub fn chips() -> Vec<Chip> {
 
 impl Study {
     pub fn new(racing: Racing) -> Self {
-        let limits = RwSignal::new(Vec::new());
+        let limits = lasting(Vec::new());
         let here = move || {
             let adapter = bench().open_adapter();
             let runtime = window().navigator().user_agent().unwrap_or_default();
@@ -51,13 +52,13 @@ impl Study {
                 machine: Machine { date: String::new(), runtime, cores: cores(), adapter },
             }
         };
-        let run = Memo::new(move |_| racing.recording.get().unwrap_or_else(here));
+        let run = Lasting(Memo::new(move |_| racing.recording.get().unwrap_or_else(here)));
         let study = Self {
             run,
             finding_limits: Chore::new(),
             tuning: Chore::new(),
             timing_edited: Chore::new(),
-            own_runs: RwSignal::default(),
+            own_runs: Lasting::default(),
             limits,
             racing,
         };

@@ -7,27 +7,28 @@ use trials::Trial;
 use worker::simulator::{Answer, Request};
 
 use crate::chore::Chore;
+use crate::lasting::{LastingSignal, lasting};
 use crate::platform::bench::{bench, cores};
 use crate::platform::simulator;
 
 #[derive(Clone, Copy)]
 pub struct Gathering {
-    pub evidence: RwSignal<Evidence>,
+    pub evidence: LastingSignal<Evidence>,
     pub measuring: Chore,
     pub training: Chore,
     /// Why the last simulation failed.
-    pub failure: RwSignal<Option<String>>,
+    pub failure: LastingSignal<Option<String>>,
 }
 
 impl Gathering {
     pub fn new() -> Self {
-        let evidence = RwSignal::new(Evidence::new(untrack(|| bench().accelerator()), cores()));
+        let evidence = lasting(Evidence::new(untrack(|| bench().accelerator()), cores()));
         Effect::new(move |_| {
             let mut evidence = evidence.write();
             evidence.accelerator = bench().accelerator();
             evidence.has_halves = bench().open_adapter().is_none_or(|it| it.features.contains(&Feature::F16));
         });
-        Self { evidence, measuring: Chore::new(), training: Chore::new(), failure: RwSignal::new(None) }
+        Self { evidence, measuring: Chore::new(), training: Chore::new(), failure: lasting(None) }
     }
 
     /// A figure as it is now. While a simulation is missing, it stays as it last was.

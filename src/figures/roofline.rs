@@ -83,7 +83,7 @@ pub fn Roofline() -> impl IntoView {
                  byte stands further right, where the roof is higher. The bold roof is for the bytes that the axis counts. A thin line \
                  joins each kernel to the lowest of its roofs, which may be another tier's."
             </p>
-            <p class="caveat" role="alert">{chore.failure}</p>
+            <p class="caveat" role="alert">{move || chore.failure.get()}</p>
             <div class="panels">
                 {panel(cpu, false)}
                 <Show when=move || gpu.read().is_some()>{panel(gpu, true)}</Show>

@@ -143,7 +143,7 @@ pub fn Tuner() -> impl IntoView {
                 <Show when=move || !search.read().trials.is_empty()><RunTag /></Show>
                 <span class="end"></span>
                 <Show when=move || bench().open_adapter().is_some()><ChoreButton chore=study.tuning id="tune" text start /></Show>
-                <Show when=move || adapter.read().is_none()><OpenOurs problem=study.tuning.failure /></Show>
+                <Show when=move || adapter.read().is_none()><OpenOurs problem=study.tuning.failure.0 /></Show>
                 <SaveChart name="tuner" notes=Signal::derive(move || vec![note()]) />
                 <Tools figure=Figure::Tuner has_table />
             </header>
@@ -151,7 +151,7 @@ pub fn Tuner() -> impl IntoView {
                 "The Tuned kernel is written by a program, from a recipe. No recipe is best on every chip, so the \
                  likeliest are timed for about three seconds, and this browser remembers the winner."
             </p>
-            <p class="caveat" role="alert">{study.tuning.failure}</p>
+            <p class="caveat" role="alert">{move || study.tuning.failure.get()}</p>
             <div class="heat" on:click=click><Chart draw description="Each candidate's speed. The list below chooses among them." /></div>
             <p class="footnote">{note}</p>
             <div class="buttons">

@@ -15,6 +15,7 @@ use super::host::BrowserHost;
 use super::pool::Pool;
 use super::turn::Turn;
 use super::{loader, storage};
+use crate::lasting::Lasting;
 
 pub(super) const TUNINGS_KEY: &str = "warpweft.tunings";
 const ADAPTER_PATIENCE_MS: f64 = 15e3;
@@ -22,15 +23,15 @@ const ADAPTER_PATIENCE_MS: f64 = 15e3;
 pub struct Bench {
     pub host: BrowserHost,
     /// `None` until the browser has answered.
-    pub adapter: ArcRwSignal<Option<Result<Adapter, NoGpu>>>,
-    pub is_timing: ArcRwSignal<bool>,
+    pub adapter: Lasting<ArcRwSignal<Option<Result<Adapter, NoGpu>>>>,
+    pub is_timing: Lasting<ArcRwSignal<bool>>,
     /// By an embed's parent, or by a blanked screen.
-    pub is_paused: ArcRwSignal<bool>,
+    pub is_paused: Lasting<ArcRwSignal<bool>>,
     /// In another frame or tab of this site.
-    is_another_timing: ArcRwSignal<bool>,
-    pub tunings: ArcRwSignal<tuner::Memory>,
+    is_another_timing: Lasting<ArcRwSignal<bool>>,
+    pub tunings: Lasting<ArcRwSignal<tuner::Memory>>,
     /// The candidate that a search is timing.
-    pub on_trial: ArcRwSignal<Option<(Family, Recipe)>>,
+    pub on_trial: Lasting<ArcRwSignal<Option<(Family, Recipe)>>>,
     pub(super) pool: Pool,
     gpu: Mutex<Option<Gpu>>,
     /// When work that was cancelled will have stopped.
@@ -50,20 +51,20 @@ pub fn cores() -> usize {
 
 impl Bench {
     fn new() -> Self {
-        let is_another_timing = ArcRwSignal::new(false);
+        let is_another_timing = Lasting(ArcRwSignal::new(false));
         let own = is_another_timing.clone();
         loader::get()
             .watch_turns(&Closure::<dyn Fn(bool)>::new(move |is_timing| own.set(is_timing)).into_js_value());
         Self {
             host: BrowserHost::new(),
-            adapter: ArcRwSignal::new(None),
-            is_timing: ArcRwSignal::new(false),
-            is_paused: ArcRwSignal::new(false),
+            adapter: Lasting(ArcRwSignal::new(None)),
+            is_timing: Lasting(ArcRwSignal::new(false)),
+            is_paused: Lasting(ArcRwSignal::new(false)),
             is_another_timing,
-            tunings: ArcRwSignal::new(tuner::Memory::from_text(
+            tunings: Lasting(ArcRwSignal::new(tuner::Memory::from_text(
                 &storage::load(TUNINGS_KEY).unwrap_or_default(),
-            )),
-            on_trial: ArcRwSignal::new(None),
+            ))),
+            on_trial: Lasting(ArcRwSignal::new(None)),
             gpu: Mutex::new(None),
             pool: Pool::default(),
             quiet_at_ms: Cell::new(0.0),

@@ -11,6 +11,7 @@ use results::Code;
 use super::Opening;
 use super::gradebook::Gradebook;
 use crate::charts;
+use crate::lasting::Lasting;
 use crate::platform::files;
 use crate::widgets::{Chart, Tag, table};
 
@@ -20,10 +21,11 @@ pub fn Class() -> impl IntoView {
     thread_local! {
         static KEPT: (ArcRwSignal<Vec<(String, Handed)>>, ArcRwSignal<String>) = Default::default();
     }
-    let (files, pasted) =
-        KEPT.with(|(files, pasted)| (RwSignal::from(files.clone()), RwSignal::from(pasted.clone())));
+    let (files, pasted) = KEPT.with(|(files, pasted)| {
+        (Lasting(RwSignal::from(files.clone())), Lasting(RwSignal::from(pasted.clone())))
+    });
     let take = move |chosen: Vec<web_sys::File>| {
-        let kept = ArcRwSignal::from(files);
+        let kept = ArcRwSignal::from(files.0);
         leptos::task::spawn_local(async move {
             let mut read = Vec::new();
             for file in chosen.iter().filter(|file| !file.name().starts_with('.')) {
@@ -62,7 +64,7 @@ pub fn Class() -> impl IntoView {
             <section class="card intake" id="contents">
                 <label class="field">
                     <span>"Result codes, one to a line. A name may stand beside each. Students find their code under their race's result."</span>
-                    <textarea rows="4" spellcheck="false" prop:value=pasted on:input=move |event| pasted.set(event_target_value(&event)) />
+                    <textarea rows="4" spellcheck="false" prop:value=move || pasted.get() on:input=move |event| pasted.set(event_target_value(&event)) />
                 </label>
                 <div class="buttons">
                     <label class="opener">"Choose files…" <input type="file" multiple on:change=choose /></label>

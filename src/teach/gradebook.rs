@@ -102,7 +102,7 @@ pub fn Gradebook(files: Memo<Files>) -> impl IntoView {
                     <progress class="end" aria-label="Marking" hidden=move || !chore.is_running() value=move || chore.progress.get() />
                     <button type="button" class="primary end" hidden=move || marked.read().is_none() on:click=save>"Download the CSV"</button>
                 </header>
-                <p class="caveat" role="alert">{chore.failure}</p>
+                <p class="caveat" role="alert">{move || chore.failure.get()}</p>
                 {shown}
                 <label class="field">
                     <span>"The homework's link. Without it, everybody is marked on the work that most files name."</span>
