@@ -38,7 +38,7 @@ const NEAR_MISSES: &[(&str, &str, &str, &str, &str)] = &[
     ("transpose", "512 sectors read", "workgroupBarrier();", "", "put a workgroupBarrier() between the two"),
     ("padding", "3,968 bank conflicts", "f32, 33>", "f32, 34>", "128 bank conflicts"),
     ("barrier", "put a workgroupBarrier() between", "}\n        workgroupBarrier();", "}", "writes `numbers["),
-    ("barrier", "`numbers`", "workgroupBarrier();\n        if me.x == 0u {", "if me.x == 0u { workgroupBarrier();", "Only 1 of the 64 invocations reach this barrier"),
+    ("barrier", "`numbers[1]`", "workgroupBarrier();\n        if me.x == 0u {", "if me.x == 0u { workgroupBarrier();", "Only 1 of the 64 invocations reach this barrier"),
     ("reduce", "passes, and the budget is at most 96", "workgroupBarrier();", "if half == 32u { workgroupBarrier(); }", "Even the lanes of one warp need not run in step"),
     ("tile", "4,096 sectors read", "}\n        workgroupBarrier();", "}", "put a workgroupBarrier() between the two"),
     ("ragged", "The index is outside", "var sum = 0.0;", "if row >= job.m || col >= job.n { return; }\nvar sum = 0.0;", "let no lane return or leave the loop early"),

@@ -8,7 +8,7 @@ export async function wander({ seed, count, pause, timing }) {
   const TEXTS = ["", "0", "-1", "3", "17", "64", "1,5", "2^10", "1e999", "NaN", "<img src=x onerror=alert(1)>", "é".repeat(300), "ww1-1-1-1-n-22"];
   const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "PageDown", "PageUp", "Escape", "Enter", "+", "-", "n", "q", "."];
   const CONTROLS = "button, summary, [role=button], a[href^='#']:not([target]), select, input:not([type=file], [readonly]), textarea:not([readonly]), canvas";
-  const LEAVES = /^(Print|Download|Save|SVG|PNG|Full screen|Copy|Reload|Make a PNG)/;
+  const LEAVES = /^(Print|Download|Save|SVG|PNG|Full screen|Copy|Reload|Make a PNG|Move the notes)/;
   const routes = warpweft.routes();
   const pages = routes.filter((route) => !route.startsWith("#/figure/"));
   const fire = (element, ...types) => types.forEach((type) => element.dispatchEvent(new Event(type, { bubbles: true })));
