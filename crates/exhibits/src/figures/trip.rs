@@ -72,8 +72,9 @@ fn draw(s: &mut Sheet) -> Option<()> {
             let at = |n: usize| (across.x(plot, n as f64), up.y(plot, totals(n)[side]));
             s.line(&Vec::from_iter(SIDES.windows(2).flat_map(|it| [it[0], (it[0] * it[1]).isqrt(), it[1]]).map(at)), 2.5, colour);
             s.dot(at(n), 5.5, colour);
-            let (x, y) = at(SIDES[0]);
-            s.text(HEAD.sized(13.0).ink(colour), (x + 2.0, y + [13.0, -15.0][side]), ["CPU", "GPU"][side]);
+            // The CPU's line may start on the axis, with no room under it.
+            let (x, y) = at(SIDES[[1, 0][side]]);
+            s.text(HEAD.sized(13.0).ink(colour), (x + 4.0, (y + [11.0, -15.0][side]).min(plot.bottom() - 8.0)), ["CPU", "GPU"][side]);
         }
         s.part("even");
         if let Some(even) = even {
