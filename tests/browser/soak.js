@@ -43,7 +43,7 @@ site.close();
 
 // The first third fills the caches. The lowest of each later third is what cannot be freed.
 const third = Math.floor(samples.length / 3);
-for (const [name, slack] of Object.entries({ heapMB: 2, wasmMB: 16, nodes: 200, listeners: 50, workers: 2 })) {
+for (const [name, slack] of Object.entries({ heapMB: 2, wasmMB: 4, nodes: 200, listeners: 50, workers: 2 })) {
   const [middle, last] = [samples.slice(third, 2 * third), samples.slice(2 * third)].map((part) => Math.min(...part.map((it) => it[name])));
   console.log(`${name}: ${middle}, then ${last}`);
   if (last > middle + slack) faults.push(`${name} grew`);
