@@ -1,22 +1,29 @@
 const LEVELS = ["chip", "workgroup", "warp", "lane", "cpu"];
 const KERNELS = ["gpu=gpu-coalesced&cpu=cpu-naive", "gpu=gpu-register&cpu=cpu-simd"];
 
-/** Runs in the page. Times the app's frames, and makes the canvases rasterise within them. */
+/** Runs in the page. Times the frames in which the app draws, and makes the canvases rasterise within them. */
 function timeFrames(count) {
   const original = window.requestAnimationFrame.bind(window);
   const times = [];
+  const { clearRect } = CanvasRenderingContext2D.prototype;
+  let drawings = 0;
+  CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+    drawings++;
+    clearRect.apply(this, area);
+  };
   return new Promise((resolve) => {
     window.requestAnimationFrame = (callback) => {
-      let start;
+      let start, drawingsBefore;
       const handle = original((time) => {
-        start = performance.now();
+        [start, drawingsBefore] = [performance.now(), drawings];
         callback(time);
       });
       // The next callback of the same frame, by when the app's effects have all run.
       original(() => {
         for (const canvas of document.querySelectorAll("#stage canvas")) canvas.getContext("2d").getImageData(0, 0, 1, 1);
-        if (start && times.push(performance.now() - start) === count) {
+        if (drawings > drawingsBefore && times.push(performance.now() - start) === count) {
           window.requestAnimationFrame = original;
+          CanvasRenderingContext2D.prototype.clearRect = clearRect;
           resolve(times.sort((a, b) => a - b));
         }
       });
@@ -27,11 +34,11 @@ function timeFrames(count) {
 
 export async function frames(open) {
   const page = await open();
-  console.log("\nDrawing a frame at 8× speed, in ms: median and 95th percentile");
+  console.log("\nDrawing a frame, in ms: median and 95th percentile");
   for (const level of LEVELS) {
     const figures = [];
     for (const kernels of KERNELS) {
-      await page.evaluate((hash) => (location.hash = hash), `#/figure/stage?level=${level}&speed=8&${kernels}`);
+      await page.evaluate((hash) => (location.hash = hash), `#/figure/stage?level=${level}&${kernels}`);
       await page.waitForTimeout(2500);
       const times = await page.evaluate(timeFrames, 200);
       figures.push(`${times[100].toFixed(1)} and ${times[190].toFixed(1)}`);
