@@ -27,7 +27,7 @@ fn words(results: &Results, with_copies: bool) -> String {
 #[test]
 fn the_verdict_names_both_baselines_and_the_guess() {
     let (results, outcome) = race(slow_laptop, Accelerator::Gpu, 200);
-    assert_eq!((outcome, results.ladder.len()), (Ok(()), 15));
+    assert_eq!((outcome, results.ladder.len()), (Ok(()), Kernel::all().count()));
     assert_eq!(
         words(&results, false),
         "The GPU won by 10× You guessed the GPU by 100×: off by 10×. The GPU is about 400× faster than the textbook \
@@ -69,7 +69,8 @@ fn the_lines_cross_where_the_copies_are_paid_back() {
 
 #[test]
 fn without_a_real_gpu_nothing_measured_is_called_one() {
-    for (accelerator, kernels) in [(Accelerator::Software, 15), (Accelerator::None, 5)] {
+    let (all, on_cpu) = (Kernel::all().count(), Kernel::all().filter(|it| !it.is_gpu()).count());
+    for (accelerator, kernels) in [(Accelerator::Software, all), (Accelerator::None, on_cpu)] {
         let (results, _) = race(slow_laptop, accelerator, 64);
         assert_eq!(results.ladder.len(), kernels);
         let labels = Guess::CHOICES.map(|guess| guess.label(results.lineup)).join(" ");
