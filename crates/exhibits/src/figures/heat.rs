@@ -53,12 +53,18 @@ fn draw(s: &mut Sheet) -> Option<()> {
         }
         s.part("profile");
         let top = s.heading(panel, A, "Heat along the blue line");
-        let plot = Rect { height: 150.0, ..below(panel, top) };
+        let plot = rect(panel.x + 36.0, top + 6.0, panel.width - 36.0, 144.0);
+        for (y, level) in [(plot.y, "hot"), (plot.bottom(), "cold")] {
+            s.line(&[(plot.x, y), (plot.right(), y)], 1.0, Muted.at(0.25));
+            s.text(NOTE.right(), (plot.x - 6.0, y), level);
+        }
+        s.text(NOTE, (plot.x, plot.bottom() + 14.0), "left edge");
+        s.text(NOTE.right(), (plot.right(), plot.bottom() + 14.0), "right edge");
         for (frame, width, paint) in [(0, 1.0, Muted.at(0.6)), (nth, 2.5, A.into())] {
             let at = |(x, &heat): (usize, &u8)| (plot.cell(x, SIDE, 1).x, plot.bottom() - plot.height * f64::from(heat) / 255.0);
             s.line(&Vec::from_iter(FRAMES[frame][row * SIDE..][..SIDE].iter().enumerate().map(at)), width, paint);
         }
-        let y = s.legend(below(panel, plot.bottom() + 8.0), &[(Muted, Some(0.6), "at the start"), (A, Some(1.0), "now")]);
+        let y = s.legend(below(panel, plot.bottom() + 28.0), &[(Muted, Some(0.6), "at the start"), (A, Some(1.0), "now")]);
         s.contest(below(panel, y + 22.0), Workload::Heat, false)
     });
     s.say(format!("In each of {steps} steps, all {cells} cells mix their heat with their four neighbours'."));
