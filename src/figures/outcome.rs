@@ -61,9 +61,9 @@ pub fn Outcome() -> impl IntoView {
     let words = move || {
         let Verdict { sentences, caveats, published, .. } = verdict.get().filter(|_| is_played.get())?;
         Some(view! {
-            <p>{sentences.join(" ")} " Both results were verified."</p>
-            <p class="caveat">{caveats.join(" ")}</p>
+            <p>{sentences.join(" ")}</p>
             {published.map(|text| view! { <p>{text} " " <Tag label=published::Rung::LABEL /></p> })}
+            <p class="checks">"Both results were verified. " <span class="caveat">{caveats.join(" ")}</span></p>
         })
     };
     let has_table = RwSignal::new(false);
@@ -99,8 +99,8 @@ pub fn Outcome() -> impl IntoView {
                 <Chart draw description="The two runs on one clock. Its Table button gives the numbers." />
             </Show>
             <div class="words" id="verdict">
-                {words}
                 <Show when=move || !is_recording.get()><Explanation is_brief=Signal::derive(move || verdict.read().is_some()) /></Show>
+                {words}
             </div>
             <ChartTable is_open=has_table name="The two runs" columns=["Runner", "Compute", "With copies", "GFLOP/s"] rows />
         </section>
