@@ -11,7 +11,7 @@ test("a visitor guesses, races, and sees verified times, filled charts and a mov
   const outcome = page.locator("#outcome");
   await expect(outcome.locator(".headline")).toHaveText(/won by [\d.,]+×|Too close to call/);
   await expect(outcome).toContainText("You guessed the software adapter by 10×");
-  await expect(outcome).toContainText(/the textbook loop, and .* the best CPU kernel .* Both results were verified/);
+  await expect(outcome).toContainText(/the textbook loop, and .* the best CPU kernel .*Both results were verified/);
   await expect(outcome.locator("svg text", { hasText: /s in, .*s compute, .*s out/ })).toHaveCount(2);
   await expect(page.locator("#ladder svg text[font-weight=bold]", { hasText: /^\s*[\d.,]+\*?\??\s*$/ })).toHaveCount(RUNNABLE);
   expect(await page.locator("#crossover svg circle").count()).toBeGreaterThanOrEqual(16);
