@@ -77,7 +77,9 @@ test("a control rewrites its override, and a breakpoint stops with the lane's va
 
 test("every starter is right, and has a picture at each level", async ({ page, open }) => {
   await open("#/lab");
-  for (const id of await page.locator("#start-from option:not([value=''])").evaluateAll((all) => all.map((it) => it.value))) {
+  const starters = page.locator("#start-from option:not([value=''])");
+  await expect(starters.first()).toBeAttached();
+  for (const id of await starters.evaluateAll((all) => all.map((it) => it.value))) {
     await page.selectOption("#start-from", id);
     await expectVerdict(page, "right");
     for (const level of ["Workgroup", "Lane"]) {

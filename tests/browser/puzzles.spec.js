@@ -8,8 +8,8 @@ const ANSWERS = read("crates/course/tests/fixtures/answers-v1.json");
 
 test("every puzzle starts unsolved, gives its hints in turn, and passes its solution", async ({ page, open }) => {
   await open("#/puzzles");
-  const count = await page.locator("#contents li").count();
-  expect(count).toBeGreaterThanOrEqual(14);
+  const count = read("assets/puzzles/index.md").match(/^\d+\. /gm).length;
+  await expect(page.locator("#contents li")).toHaveCount(count);
   await page.locator("#contents li a").first().click();
   for (let index = 1; index <= count; index++) {
     await expect(page.locator("h1")).toHaveText(`Puzzle ${index} of ${count}`);
