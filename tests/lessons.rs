@@ -144,6 +144,16 @@ fn each_chapter_is_short_has_a_prediction_and_ends_on_a_check() {
     }
 }
 
+#[test]
+fn each_question_ends_with_its_reason() {
+    for (name, step) in steps() {
+        assert!(
+            step.question.is_none_or(|it| !it.reveal.is_empty()),
+            "{name} says nothing after its answers"
+        );
+    }
+}
+
 fn plain_text(step: &Step) -> String {
     let texts = step
         .spans()
