@@ -5,6 +5,7 @@ mod cpu_runner;
 pub mod files;
 pub mod host;
 pub mod loader;
+mod memory;
 mod pool;
 mod product;
 mod readings;

@@ -14,7 +14,7 @@ await page.addInitScript(() => {
   const instantiate = WebAssembly.instantiate;
   WebAssembly.instantiate = async (...given) => {
     const made = await instantiate(...given);
-    window.wasmMemory ??= made.instance.exports.memory;
+    window.wasm ??= made.instance.exports;
     return made;
   };
 });
@@ -28,8 +28,8 @@ async function sample() {
   await page.locator(".glossary").waitFor();
   for (let round = 0; round < 3; round++) await tools.send("HeapProfiler.collectGarbage");
   const [{ usedSize }, { nodes, jsEventListeners }] = [await tools.send("Runtime.getHeapUsage"), await tools.send("Memory.getDOMCounters")];
-  const wasm = await page.evaluate(() => window.wasmMemory.buffer.byteLength);
-  return { heapMB: usedSize / 1e6, wasmMB: wasm / 1e6, nodes, listeners: jsEventListeners, workers: page.workers().length };
+  const [used, peak, size] = await page.evaluate(() => [window.wasm.bytes_in_use(), window.wasm.most_bytes_in_use(), window.wasm.memory.buffer.byteLength]);
+  return { heapMB: usedSize / 1e6, wasmMB: used / 1e6, peakMB: peak / 1e6, sizeMB: size / 1e6, nodes, listeners: jsEventListeners, workers: page.workers().length };
 }
 
 const samples = [];
@@ -43,9 +43,11 @@ site.close();
 
 // The first third fills the caches. The lowest of each later third is what cannot be freed.
 const third = Math.floor(samples.length / 3);
-for (const [name, slack] of Object.entries({ heapMB: 2, wasmMB: 4, nodes: 200, listeners: 50, workers: 2 })) {
+for (const [name, slack] of Object.entries({ heapMB: 2, wasmMB: 2, nodes: 200, listeners: 50, workers: 2 })) {
   const [middle, last] = [samples.slice(third, 2 * third), samples.slice(2 * third)].map((part) => Math.min(...part.map((it) => it[name])));
   console.log(`${name}: ${middle}, then ${last}`);
   if (last > middle + slack) faults.push(`${name} grew`);
 }
+// Gaps between blocks waste memory too, and are in no count of what is in use.
+if (samples.some(({ sizeMB, peakMB }) => sizeMB > 2 * peakMB + 8)) faults.push("the wasm memory outgrew the most that was ever in use");
 if (faults.length) throw new Error(faults.join("\n"));
